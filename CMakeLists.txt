@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.25)
+project(Heddle VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_VISIBILITY_INLINES_HIDDEN ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(HEDDLE_UNITY "Build each room as one translation unit" ON)
+option(HEDDLE_WERROR "Treat compiler warnings as errors" ON)
+
+include(cmake/Dependencies.cmake)
+include(cmake/Rooms.cmake)
+
+foreach(folder
+    src/support src/protocol
+    src/ir src/frontend/cpp src/codegen/host src/codegen/reference src/codegen/cpu
+    src/runtime src/device/cpu src/api/cudart
+    src/tools/compile src/tools/cc src/tools/heddle
+    include devicelib examples bench)
+  add_subdirectory(${folder})
+endforeach()
+
+enable_testing()
+add_subdirectory(tests)

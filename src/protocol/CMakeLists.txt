@@ -1,0 +1,1 @@
+heddle_room(protocol USES heddle_support)

@@ -1,0 +1,110 @@
+// What the compile process is asked, and what it answers. Both ends come from one build, so these
+// may change freely.
+#pragma once
+
+#include "protocol/dim3.h"
+#include "support/bytes.h"
+#include "support/error.h"
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace heddle {
+
+struct ImageReply {
+  Bytes image;
+};
+
+/// Turns the bitcode of Clang's CUDA device pass into an image. An error's message is complete
+/// diagnostics, "file:line:column: error: ...", one to a line.
+struct PackRequest {
+  using Reply = ImageReply;
+  Bytes bitcode;
+  bool relocatable = false;
+  bool flush_subnormals = false; ///< nvcc's -ftz.
+};
+
+/// Joins relocatable images into one that can run.
+struct LinkRequest {
+  using Reply = ImageReply;
+  std::vector<Bytes> images;
+};
+
+enum class Backend : std::uint8_t { Simd, Reference };
+
+/// A ceiling on the host's instruction set.
+enum class InstructionSet : std::uint8_t { Native, Avx2, Sse4 };
+
+/// No allocation in a compact launch reaches this size, nor does its thread count along any axis.
+inline constexpr std::uint64_t compact_limit = (std::uint64_t{1} << 31) - (std::uint64_t{1} << 26);
+
+/// What a compiled variant may assume about its launches.
+struct Specialisation {
+  /// An extent of 0 stands for any: {0, 1, 1} serves every one-dimensional block, and {0, 0, 0}
+  /// every block.
+  Dim3 block{0, 0, 0};
+  /// Sizes are below compact_limit, so 32-bit indices cannot wrap round.
+  bool compact = false;
+
+  bool operator==(const Specialisation&) const = default;
+};
+
+struct SourceLocation {
+  std::string function;
+  std::string file; ///< Empty if unknown.
+  std::uint32_t line = 0;
+};
+
+/// One decision of a back end, for `heddle explain`.
+struct Remark {
+  SourceLocation location;
+  std::string text;
+};
+
+/// One stage of a compilation, as text.
+struct Listing {
+  std::string suffix; ///< For a file name, such as "vector.ll" or "s".
+  std::string text;
+};
+
+struct CompiledKernel {
+  Backend backend = Backend::Simd; ///< Whose code this is; see host_abi.h for how to call it.
+  std::string fallback_reason;     ///< Why that is not the back end that was asked for.
+  Bytes object;                    ///< A shared object that exports host::entry_symbol.
+  std::uint32_t shared_bytes = 0;  ///< Shared memory that the code needs besides the dynamic part.
+  std::uint64_t scratch_bytes = 0; ///< Simd: working memory for one block.
+  std::uint64_t stack_bytes = 0;   ///< Stack for one call of the entry point, recursion aside.
+  std::vector<Remark> remarks;
+  std::vector<Listing> listings;
+};
+
+/// Compiles one kernel of a linked image.
+struct CompileRequest {
+  using Reply = CompiledKernel;
+  Bytes image;
+  std::string kernel; ///< Its symbol.
+  Backend backend = Backend::Simd;
+  InstructionSet instruction_set = InstructionSet::Native;
+  Specialisation specialisation;
+  bool explain = false; ///< Whether to return remarks and listings.
+};
+
+struct LocateReply {
+  std::vector<SourceLocation> frames; ///< Innermost first, through inlined calls. May be empty.
+};
+
+/// Finds the source line of an instruction in a CompiledKernel's object.
+struct LocateRequest {
+  using Reply = LocateReply;
+  Bytes object;
+  std::uint64_t offset = 0; ///< From the address at which the object was loaded.
+};
+
+using Request = std::variant<PackRequest, LinkRequest, CompileRequest, LocateRequest>;
+
+/// The answer to a request of type R.
+template <class R> using Response = std::variant<typename R::Reply, Error>;
+
+} // namespace heddle
