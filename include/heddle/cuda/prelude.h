@@ -1,0 +1,6 @@
+// What a CUDA file sees without including anything. `heddle cc` puts this before every such file.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include "block.h"
