@@ -1,0 +1,11 @@
+#pragma once
+
+#include <string_view>
+
+namespace heddle {
+
+/// Writes "heddle: <message>" to standard error, as one piece. It is for what an API's error code
+/// is too coarse to tell.
+void log_message(std::string_view message);
+
+} // namespace heddle
