@@ -1,0 +1,1 @@
+heddle_room(ir LLVM USES heddle_support)

@@ -5,6 +5,7 @@
 #include "protocol/dim3.h"
 #include "support/bytes.h"
 #include "support/error.h"
+#include "support/source_location.h"
 
 #include <cstdint>
 #include <string>
@@ -49,12 +50,6 @@ struct Specialisation {
   bool compact = false;
 
   bool operator==(const Specialisation&) const = default;
-};
-
-struct SourceLocation {
-  std::string function;
-  std::string file; ///< Empty if unknown.
-  std::uint32_t line = 0;
 };
 
 /// One decision of a back end, for `heddle explain`.

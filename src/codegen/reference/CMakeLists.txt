@@ -1,0 +1,1 @@
+heddle_room(codegen_reference LLVM USES heddle_codegen_host)

@@ -1,0 +1,29 @@
+// Arithmetic that a host processor does differently from a GPU. Both CPU back ends use this, so
+// that they agree bit for bit.
+#pragma once
+
+#include "codegen/host/target.h"
+
+#include <llvm/IR/IRBuilder.h>
+
+namespace heddle::host {
+
+/// Settles, before optimisation, which multiplications and additions are fused.
+void settle_contraction(llvm::Module& module, const Target& target);
+
+/// Makes integer division unable to trap, as on a GPU. Run it after optimisation, which would undo
+/// it. The result of dividing by zero is unspecified.
+void guard_divisions(llvm::Module& module);
+
+/// The source lane of a shuffle, given the caller's `lane`.
+llvm::Value* shuffle_source(llvm::IRBuilderBase& builder, const llvm::CallInst& shuffle,
+                            llvm::Value* lane);
+
+/// The ReciprocalSqrt of a float or of each element of a vector.
+llvm::Value* reciprocal_sqrt(llvm::IRBuilderBase& builder, llvm::Value* value,
+                             const Target& target);
+
+/// Lowers each scalar ReciprocalSqrt that is left in `module`.
+void lower_reciprocal_sqrt(llvm::Module& module, const Target& target);
+
+} // namespace heddle::host

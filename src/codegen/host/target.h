@@ -1,0 +1,33 @@
+#pragma once
+
+#include "protocol/messages.h"
+
+#include <llvm/Target/TargetMachine.h>
+
+#include <memory>
+
+namespace heddle::host {
+
+/// The vector instructions that code may use, where the choice of IR depends on them.
+enum class VectorUnit : std::uint8_t { Generic128, Avx2, Avx512 };
+
+/// The processor that this process runs on, held to an instruction set.
+class Target {
+public:
+  static Expected<Target> create(InstructionSet ceiling);
+
+  llvm::TargetMachine& machine() const { return *machine_; }
+  VectorUnit vector_unit() const { return vector_unit_; }
+  unsigned vector_bits() const { return 128u << static_cast<unsigned>(vector_unit_); }
+  bool has_fma() const { return has_fma_; }
+
+  /// Makes `module` and all of its functions this target's.
+  void adopt(llvm::Module& module) const;
+
+private:
+  std::unique_ptr<llvm::TargetMachine> machine_;
+  VectorUnit vector_unit_ = VectorUnit::Generic128;
+  bool has_fma_ = false;
+};
+
+} // namespace heddle::host

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace heddle::frontend {
+
+/// Replaces function pointers by small numbers, and each call through one by a switch over the
+/// functions of its type whose address is taken. Pointers and vtables then mean the same in every
+/// compiled variant and on every device, and virtual calls can be inlined and vectorised.
+///
+/// Needs:  the whole device program.
+/// Leaves: only direct calls. A call through any other value traps.
+void make_calls_direct(llvm::Module& module);
+
+} // namespace heddle::frontend

@@ -1,0 +1,142 @@
+#include "frontend/cpp/from_nvptx.h"
+
+#include "ir/dialect.h"
+#include "ir/queries.h"
+#include "ir/rewrite.h"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+namespace heddle::frontend {
+
+using namespace llvm;
+using ir::Op;
+
+namespace {
+
+constexpr StringLiteral managed_marker = "heddle.managed";
+
+void mark_managed_variables(Module& module) {
+  const GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
+  if (!annotations)
+    return;
+  for (const Value* entry : annotations->getInitializer()->operands()) {
+    const auto* fields = cast<ConstantStruct>(entry);
+    auto* variable = dyn_cast<GlobalVariable>(fields->getOperand(0)->stripPointerCasts());
+    StringRef text;
+    if (variable && getConstantStringInfo(fields->getOperand(1), text) && text == managed_marker)
+      variable->addAttribute(managed_marker);
+  }
+}
+
+void forget_target(Module& module) {
+  module.setTargetTriple(Triple());
+  for (const char* name : {"llvm.global.annotations", "llvm.used", "llvm.compiler.used"})
+    if (GlobalVariable* list = module.getNamedGlobal(name))
+      list->eraseFromParent();
+  for (GlobalVariable& variable : module.globals())
+    variable.removeDeadConstantUsers();
+
+  for (Function& function : module) {
+    function.removeFnAttr("target-cpu");
+    function.removeFnAttr("target-features");
+    function.removeFnAttr("frame-pointer");
+    if (function.getCallingConv() == CallingConv::PTX_Kernel) {
+      function.setCallingConv(CallingConv::C);
+      ir::mark_kernel(function);
+    }
+    if (const std::optional<Op> op = ir::declared_op(function))
+      if (function.getFunctionType() == ir::type_of(*op, module.getContext()))
+        ir::declare(module, *op);
+  }
+}
+
+/// Gives each function its own copy of a built-in variable, since its address may be taken.
+void translate_builtin_variable(GlobalVariable& variable, Op op) {
+  convertUsersOfConstantsToInstructions({&variable});
+  DenseMap<Function*, Value*> copies;
+  for (Use& use : make_early_inc_range(variable.uses())) {
+    auto* user = dyn_cast<Instruction>(use.getUser());
+    if (!user)
+      continue;
+    Value*& copy = copies[user->getFunction()];
+    if (!copy) {
+      IRBuilder<> builder(&user->getFunction()->getEntryBlock().front());
+      builder.SetCurrentDebugLocation({});
+      copy = builder.CreateAlloca(ArrayType::get(builder.getInt32Ty(), 3));
+      for (unsigned axis = 0; axis < 3; ++axis)
+        builder.CreateStore(ir::emit(builder, op, builder.getInt32(axis)),
+                            builder.CreateConstInBoundsGEP1_32(builder.getInt32Ty(), copy, axis));
+      copy = builder.CreateAddrSpaceCast(copy, variable.getType());
+    }
+    // Going straight to the copy spares later passes a round trip through another address space.
+    if (isa<AddrSpaceCastInst>(user) && user->getType()->getPointerAddressSpace() == 0)
+      ir::replace(*user, copy->stripPointerCasts());
+    else
+      use.set(copy);
+  }
+}
+
+void translate_builtin_variables(Module& module) {
+  for (const auto& [name, op] : {std::pair{"threadIdx", Op::ThreadIndex},
+                                 {"blockIdx", Op::BlockIndex},
+                                 {"blockDim", Op::BlockSize},
+                                 {"gridDim", Op::GridSize}})
+    if (GlobalVariable* variable = module.getNamedGlobal(name);
+        variable && variable->isDeclaration())
+      translate_builtin_variable(*variable, op);
+}
+
+/// GPUs clamp, and convert to types narrower than int by way of int.
+void saturate(CastInst& conversion) {
+  IRBuilder<> builder(&conversion);
+  Type* type = conversion.getType();
+  Type* clamped = type->getWithNewBitWidth(std::max(32u, type->getScalarSizeInBits()));
+  const Intrinsic::ID id =
+      isa<FPToSIInst>(conversion) ? Intrinsic::fptosi_sat : Intrinsic::fptoui_sat;
+  ir::replace(
+      conversion,
+      builder.CreateTrunc(builder.CreateIntrinsic(clamped, id, conversion.getOperand(0)), type));
+}
+
+void translate_call(CallInst& call) {
+  IRBuilder<> builder(&call);
+  if (const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand())) {
+    // An empty statement only stops the compiler from moving memory accesses.
+    if (assembly->getAsmString().trim().empty() && call.getType()->isVoidTy())
+      ir::replace(call, builder.CreateFence(AtomicOrdering::SequentiallyConsistent,
+                                            SyncScope::SingleThread));
+    return;
+  }
+  const Function* callee = call.getCalledFunction();
+  if (!callee)
+    return;
+  if (ir::declared_op(*callee))
+    call.setAttributes({});
+  else if (callee->getName() == "vprintf" && callee->isDeclaration())
+    ir::replace(call, ir::emit(builder, Op::Print, {call.getArgOperand(0), call.getArgOperand(1)}));
+  else if (callee->getIntrinsicID() == Intrinsic::nvvm_barrier_cta_sync_aligned_all)
+    ir::replace(call, ir::emit(builder, Op::Barrier));
+  else if (callee->getIntrinsicID() == Intrinsic::trap)
+    ir::replace(call, ir::emit(builder, Op::Trap));
+}
+
+} // namespace
+
+void translate_from_nvptx(Module& module) {
+  mark_managed_variables(module);
+  forget_target(module);
+  translate_builtin_variables(module);
+  for (Instruction* instruction : ir::collect(module)) {
+    if (isa<FPToSIInst, FPToUIInst>(instruction))
+      saturate(*cast<CastInst>(instruction));
+    else if (auto* call = dyn_cast<CallInst>(instruction))
+      translate_call(*call);
+  }
+}
+
+bool is_managed(const GlobalVariable& variable) { return variable.hasAttribute(managed_marker); }
+
+} // namespace heddle::frontend

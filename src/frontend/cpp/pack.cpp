@@ -1,0 +1,112 @@
+#include "frontend/cpp/pack.h"
+
+#include "frontend/cpp/direct_calls.h"
+#include "frontend/cpp/from_nvptx.h"
+#include "frontend/cpp/interface.h"
+#include "ir/dialect.h"
+#include "ir/module_io.h"
+#include "ir/queries.h"
+#include "ir/rewrite.h"
+#include "ir/verify.h"
+
+#include <llvm/Linker/Linker.h>
+
+namespace heddle::frontend {
+
+using namespace llvm;
+
+namespace {
+
+/// All `extern __shared__` arrays start at one address, which LLVM would not believe of several.
+void merge_dynamic_shared(Module& module) {
+  GlobalVariable* merged = nullptr;
+  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
+    if (!ir::is_in(variable, ir::Space::Shared) || !variable.isDeclaration())
+      continue;
+    if (!merged)
+      merged = &variable;
+    merged->setAlignment(
+        std::max({Align(16), merged->getAlign().valueOrOne(), variable.getAlign().valueOrOne()}));
+    if (merged != &variable) {
+      variable.replaceAllUsesWith(merged);
+      variable.eraseFromParent();
+    }
+  }
+  if (merged)
+    merged->setName(ir::dynamic_shared_name);
+}
+
+/// Makes an image of a module that holds the whole of its device program.
+Expected<ImageReply> seal(Module& module, const ir::DeviceLibrary& library) {
+  ir::prune(module, is_visible_to_host);
+  merge_dynamic_shared(module);
+  make_calls_direct(module);
+  Image image{.kernels = describe_kernels(module),
+              .variables = HEDDLE_TRY(hand_variables_to_runtime(module))};
+  HEDDLE_TRY(ir::verify_dialect(module, library));
+  ir::assert_valid(module, "the C++ front end");
+  image.bitcode = ir::write_bitcode(module);
+  return ImageReply{write_image(image)};
+}
+
+std::string definition_site(const GlobalValue& symbol) {
+  const auto* function = dyn_cast<Function>(&symbol);
+  if (const DISubprogram* source = function ? function->getSubprogram() : nullptr)
+    return fmt::format("{}:{}", source->getFilename().str(), source->getLine());
+  return symbol.getParent()->getSourceFileName();
+}
+
+Status check_defined_once(const Module& linked, const Module& added) {
+  const auto is_strong = [](const GlobalValue* symbol) {
+    return symbol && symbol->hasExternalLinkage() && !symbol->isDeclaration();
+  };
+  for (const GlobalValue& symbol : added.global_values())
+    if (const GlobalValue* first = linked.getNamedValue(symbol.getName());
+        is_strong(&symbol) && is_strong(first))
+      return user_error(ErrorCode::CompileFailed, "{}: error: '{}' is also defined at {}",
+                        definition_site(symbol), ir::source_name(symbol), definition_site(*first));
+  return {};
+}
+
+} // namespace
+
+Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& library) {
+  LLVMContext context;
+  const std::unique_ptr<Module> module = HEDDLE_TRY(ir::read_bitcode(request.bitcode, context));
+  translate_from_nvptx(*module);
+  if (request.flush_subnormals)
+    for_each(*module, ir::mark_flushes_subnormals);
+  if (!request.relocatable)
+    return seal(*module, library);
+
+  // The linker would drop a template's kernels, which only the host refers to.
+  for (GlobalValue& symbol : module->global_values())
+    if (is_visible_to_host(symbol) && symbol.hasLinkOnceLinkage())
+      symbol.setLinkage(GlobalValue::WeakODRLinkage);
+  return ImageReply{write_image({.relocatable = true,
+                                 .kernels = describe_kernels(*module),
+                                 .variables = name_variables(*module),
+                                 .bitcode = ir::write_bitcode(*module)})};
+}
+
+Expected<ImageReply> link(const LinkRequest& request, const ir::DeviceLibrary& library) {
+  LLVMContext context;
+  std::unique_ptr<Module> linked;
+  for (const Bytes& bytes : request.images) {
+    auto module = HEDDLE_TRY(ir::read_bitcode(HEDDLE_TRY(read_image(bytes)).bitcode, context));
+    if (!linked) {
+      linked = std::move(module);
+      continue;
+    }
+    HEDDLE_TRY(check_defined_once(*linked, *module));
+    const std::string file = module->getSourceFileName();
+    if (Linker::linkModules(*linked, std::move(module)))
+      return user_error(ErrorCode::CompileFailed, "{}: error: its device code cannot be linked",
+                        file);
+  }
+  if (!linked)
+    return user_error(ErrorCode::InvalidValue, "there is no device code to link");
+  return seal(*linked, library);
+}
+
+} // namespace heddle::frontend

@@ -1,0 +1,12 @@
+// The C++ front end: from the bitcode of Clang's CUDA device pass to a kernel image.
+#pragma once
+
+#include "ir/device_library.h"
+#include "protocol/messages.h"
+
+namespace heddle::frontend {
+
+Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& library);
+Expected<ImageReply> link(const LinkRequest& request, const ir::DeviceLibrary& library);
+
+} // namespace heddle::frontend

@@ -1,0 +1,111 @@
+#include "ir/device_library.h"
+
+#include "ir/queries.h"
+#include "ir/rewrite.h"
+#include "support/files.h"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Transforms/IPO/Internalize.h>
+
+namespace heddle::ir {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral math_prefix = "__heddle_math_";
+
+Expected<std::unique_ptr<Module>> open_lazily(ByteView bitcode, LLVMContext& context) {
+  auto module = getLazyBitcodeModule(MemoryBufferRef(text_of(bitcode), "devicelib"), context);
+  if (!module)
+    return user_error(ErrorCode::CompileFailed, "Heddle's device library cannot be read: {}",
+                      toString(module.takeError()));
+  return std::move(*module);
+}
+
+std::string math_name(StringRef function, Type* type) {
+  return (math_prefix + function + (type->isFloatTy() ? "f" : "")).str();
+}
+
+/// Intrinsics that processors have no instruction for.
+bool is_transcendental(Intrinsic::ID id) {
+  return is_contained({Intrinsic::sin, Intrinsic::cos, Intrinsic::tan, Intrinsic::asin,
+                       Intrinsic::acos, Intrinsic::atan, Intrinsic::atan2, Intrinsic::sinh,
+                       Intrinsic::cosh, Intrinsic::tanh, Intrinsic::exp, Intrinsic::exp2,
+                       Intrinsic::exp10, Intrinsic::log, Intrinsic::log2, Intrinsic::log10,
+                       Intrinsic::pow, Intrinsic::ldexp},
+                      id);
+}
+
+/// The name under which the library would define `function`.
+std::string library_name(const Function& function) {
+  if (is_transcendental(function.getIntrinsicID()) && function.getReturnType()->isFloatingPointTy())
+    return math_name(Intrinsic::getBaseName(function.getIntrinsicID()).split('.').second,
+                     function.getReturnType());
+  if (function.getName().starts_with(math_prefix))
+    return function.getName().str();
+  return (math_prefix + function.getName()).str();
+}
+
+void call_fmod(Instruction& remainder) {
+  Type* type = remainder.getType();
+  const FunctionCallee fmod =
+      remainder.getModule()->getOrInsertFunction(math_name("fmod", type), type, type, type);
+  IRBuilder<> builder(&remainder);
+  replace(remainder, builder.CreateCall(fmod, {remainder.getOperand(0), remainder.getOperand(1)}));
+}
+
+} // namespace
+
+Expected<DeviceLibrary> DeviceLibrary::load(const std::filesystem::path& path) {
+  DeviceLibrary library;
+  library.bitcode_ = HEDDLE_TRY(read_file(path));
+  LLVMContext context;
+  const std::unique_ptr<Module> module = HEDDLE_TRY(open_lazily(library.bitcode_, context));
+  for (const GlobalValue& symbol : module->global_values())
+    if (!symbol.isDeclaration() && !symbol.hasLocalLinkage())
+      library.names_.insert(symbol.getName());
+  return library;
+}
+
+bool DeviceLibrary::provides(const Function& function) const {
+  return names_.contains(library_name(function));
+}
+
+Status DeviceLibrary::link_into(Module& module) const {
+  for (Instruction* instruction : collect(module))
+    if (instruction->getOpcode() == Instruction::FRem &&
+        names_.contains(math_name("fmod", instruction->getType())) &&
+        instruction->getType()->isFloatingPointTy())
+      call_fmod(*instruction);
+
+  bool needed = false;
+  for (Function* function : to_vector(make_pointer_range(module))) {
+    if (!function->isDeclaration() || !provides(*function))
+      continue;
+    needed = true;
+    Value* provided =
+        module.getOrInsertFunction(library_name(*function), function->getFunctionType())
+            .getCallee();
+    if (provided != function)
+      function->replaceAllUsesWith(provided);
+  }
+  if (!needed)
+    return {};
+
+  std::unique_ptr<Module> library = HEDDLE_TRY(open_lazily(bitcode_, module.getContext()));
+  library->setTargetTriple(module.getTargetTriple());
+  library->setDataLayout(module.getDataLayout());
+  const auto make_internal = [](Module& linked, const StringSet<>& added) {
+    internalizeModule(linked,
+                      [&](const GlobalValue& symbol) { return !added.contains(symbol.getName()); });
+  };
+  if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, make_internal))
+    return user_error(ErrorCode::CompileFailed, "Heddle's device library cannot be linked");
+  return {};
+}
+
+} // namespace heddle::ir

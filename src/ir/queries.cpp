@@ -1,0 +1,67 @@
+#include "ir/queries.h"
+
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+
+namespace heddle::ir {
+
+using namespace llvm;
+
+std::string source_name(const GlobalValue& symbol) {
+  std::string name;
+  return nonMicrosoftDemangle(symbol.getName(), name, true, /*ParseParams=*/false)
+             ? name
+             : symbol.getName().str();
+}
+
+bool is_own_header(StringRef file) {
+  return file.contains("include/heddle/") || file.contains("include/compat/");
+}
+
+SourceLocation location_of(const Instruction& instruction) {
+  const DILocation* location = instruction.getDebugLoc();
+  if (!location)
+    return {.function = source_name(*instruction.getFunction())};
+  while (is_own_header(location->getFilename()) && location->getInlinedAt())
+    location = location->getInlinedAt();
+  const DISubprogram* function = location->getScope()->getSubprogram();
+  return {.function = function->getName().str(),
+          .file = location->getFilename().str(),
+          .line = location->getLine() ? location->getLine() : function->getLine()};
+}
+
+SetVector<GlobalObject*> reachable_from(GlobalObject& root) {
+  SetVector<Constant*> seen;
+  const auto visit_operands = [&](User& user) {
+    for (Value* operand : user.operands())
+      if (auto* constant = dyn_cast<Constant>(operand); constant && !isa<ConstantData>(constant))
+        seen.insert(constant);
+  };
+  SetVector<GlobalObject*> reached;
+  seen.insert(&root);
+  for (std::size_t next = 0; next < seen.size(); ++next) {
+    Constant* constant = seen[next];
+    if (auto* object = dyn_cast<GlobalObject>(constant))
+      reached.insert(object);
+    if (auto* function = dyn_cast<Function>(constant))
+      for_each(instructions(*function), visit_operands);
+    else
+      visit_operands(*constant);
+  }
+  return reached;
+}
+
+DenseSet<const Function*> functions_reaching(const Module& module,
+                                             function_ref<bool(const Instruction&)> matches) {
+  SetVector<const Function*> found;
+  for (const Function& function : module)
+    if (any_of(instructions(function), matches))
+      found.insert(&function);
+  for (std::size_t next = 0; next < found.size(); ++next)
+    for (const User* user : found[next]->users())
+      if (const auto* call = dyn_cast<CallInst>(user))
+        found.insert(call->getFunction());
+  return {found.begin(), found.end()};
+}
+
+} // namespace heddle::ir

@@ -1,0 +1,73 @@
+#include "ir/rewrite.h"
+
+#include <llvm/Passes/PassBuilder.h>
+
+namespace heddle::ir {
+
+using namespace llvm;
+
+namespace {
+
+template <class Unit> void run_pipeline(Unit& unit, StringRef pipeline, TargetMachine* machine) {
+  LoopAnalysisManager loops;
+  FunctionAnalysisManager functions;
+  CGSCCAnalysisManager cycles;
+  ModuleAnalysisManager modules;
+  PassBuilder builder(machine);
+  builder.registerModuleAnalyses(modules);
+  builder.registerCGSCCAnalyses(cycles);
+  builder.registerFunctionAnalyses(functions);
+  builder.registerLoopAnalyses(loops);
+  builder.crossRegisterProxies(loops, functions, cycles, modules);
+
+  PassManager<Unit> passes;
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
+    report_fatal_error(std::move(error));
+  if constexpr (std::is_same_v<Unit, Module>)
+    passes.run(unit, modules);
+  else
+    passes.run(unit, functions);
+}
+
+} // namespace
+
+void replace(Instruction& old, Value* replacement) {
+  if (!old.use_empty())
+    old.replaceAllUsesWith(replacement);
+  old.eraseFromParent();
+}
+
+Function* move_body(Function& function, ArrayRef<Type*> parameters) {
+  Function* moved = Function::Create(FunctionType::get(function.getReturnType(), parameters, false),
+                                     function.getLinkage(), "", function.getParent());
+  moved->takeName(&function);
+  moved->setCallingConv(function.getCallingConv());
+  moved->addFnAttrs(AttrBuilder(function.getContext(), function.getAttributes().getFnAttrs()));
+  moved->setSubprogram(function.getSubprogram());
+  function.setSubprogram(nullptr);
+  moved->splice(moved->end(), &function);
+  return moved;
+}
+
+void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
+  run_pipeline(module, pipeline, machine);
+}
+
+void run_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
+  run_pipeline(function, pipeline, machine);
+}
+
+void prune(Module& module, function_ref<bool(const GlobalValue&)> keep) {
+  for (GlobalValue& symbol : module.global_values()) {
+    if (symbol.isDeclaration())
+      continue;
+    if (auto* object = dyn_cast<GlobalObject>(&symbol))
+      object->setComdat(nullptr);
+    const bool kept = keep(symbol);
+    symbol.setVisibility(GlobalValue::DefaultVisibility);
+    symbol.setLinkage(kept ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage);
+  }
+  run_passes(module, "globaldce");
+}
+
+} // namespace heddle::ir

@@ -1,0 +1,25 @@
+// Small edits to IR that more than one stage makes.
+#pragma once
+
+#include <llvm/IR/Module.h>
+#include <llvm/Target/TargetMachine.h>
+
+namespace heddle::ir {
+
+/// Replaces `old` by `replacement`, which may be null if `old` has no uses.
+void replace(llvm::Instruction& old, llvm::Value* replacement);
+
+/// Moves the body, name and debug information of `function` to a new one with other parameters.
+/// The caller must then redirect the old arguments and callers, and erase `function`.
+llvm::Function* move_body(llvm::Function& function, llvm::ArrayRef<llvm::Type*> parameters);
+
+/// Runs LLVM's own passes, written as for `opt -passes=`.
+void run_passes(llvm::Module& module, llvm::StringRef pipeline,
+                llvm::TargetMachine* machine = nullptr);
+void run_passes(llvm::Function& function, llvm::StringRef pipeline,
+                llvm::TargetMachine* machine = nullptr);
+
+/// Removes every function and variable that `keep` does not lead to.
+void prune(llvm::Module& module, llvm::function_ref<bool(const llvm::GlobalValue&)> keep);
+
+} // namespace heddle::ir

@@ -1,0 +1,64 @@
+// The compile process: it answers requests on its socket until the other end closes.
+#include "codegen/host/shared_object.h"
+#include "codegen/reference/reference.h"
+#include "frontend/cpp/pack.h"
+#include "protocol/channel.h"
+#include "protocol/encoding.h"
+#include "support/installation.h"
+
+#include <cstdio>
+#include <cstdlib>
+#include <sys/stat.h>
+
+namespace heddle {
+namespace {
+
+Expected<const ir::DeviceLibrary*> device_library() {
+  static const Expected<ir::DeviceLibrary> library =
+      ir::DeviceLibrary::load(Installation::current().device_library());
+  if (!library)
+    return tl::unexpected(library.error());
+  return &*library;
+}
+
+Expected<ImageReply> answer(const PackRequest& request) {
+  return frontend::pack(request, *HEDDLE_TRY(device_library()));
+}
+
+Expected<ImageReply> answer(const LinkRequest& request) {
+  return frontend::link(request, *HEDDLE_TRY(device_library()));
+}
+
+Expected<CompiledKernel> answer(const CompileRequest& request) {
+  return reference::compile(request, *HEDDLE_TRY(device_library()));
+}
+
+Expected<LocateReply> answer(const LocateRequest& request) { return host::locate(request); }
+
+template <class R> Bytes respond(const R& request) {
+  auto reply = answer(request);
+  return encode(reply ? Response<R>(*std::move(reply)) : Response<R>(reply.error()));
+}
+
+int serve() {
+  struct stat socket{};
+  if (::fstat(compile_socket, &socket) != 0 || !S_ISSOCK(socket.st_mode)) {
+    std::fputs("heddle-compile is started by Heddle itself; see 'heddle --help'\n", stderr);
+    return EXIT_FAILURE;
+  }
+  while (const std::optional<Bytes> message = receive_message(compile_socket)) {
+    const std::optional<Request> request = decode<Request>(*message);
+    if (!request) {
+      std::fputs("heddle-compile: the request comes from another version of Heddle\n", stderr);
+      return EXIT_FAILURE;
+    }
+    send_message(compile_socket, std::visit([](auto& held) { return respond(held); }, *request));
+  }
+  return EXIT_SUCCESS;
+}
+
+} // namespace
+} // namespace heddle
+
+// The client waits for this process to end, so skip LLVM's destructors.
+int main() { std::_Exit(heddle::serve()); }
