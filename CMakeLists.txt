@@ -14,12 +14,13 @@ option(HEDDLE_WERROR "Treat compiler warnings as errors" ON)
 
 include(cmake/Dependencies.cmake)
 include(cmake/Rooms.cmake)
+include(cmake/CudaPrograms.cmake)
 
 foreach(folder
     src/support src/protocol
     src/ir src/frontend/cpp src/codegen/host src/codegen/reference src/codegen/cpu
     src/runtime src/device/cpu src/api/cudart
-    src/tools/compile src/tools/cc src/tools/heddle
+    src/tools/compile src/tools/plugin src/tools/cc src/tools/heddle
     include devicelib examples bench)
   add_subdirectory(${folder})
 endforeach()

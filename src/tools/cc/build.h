@@ -1,0 +1,58 @@
+// The steps of a build. A CUDA source takes three:
+//
+//   Clang's device pass -> bitcode -> heddle-compile -> image -> Clang's host pass -> object
+#pragma once
+
+#include "protocol/compile_process.h"
+#include "tools/cc/clang.h"
+#include "tools/cc/options.h"
+
+#include <memory>
+
+namespace heddle::cc {
+
+/// A CompileFailed error from any step holds complete diagnostics, or nothing if a tool has
+/// already printed them.
+class Build {
+public:
+  /// Checks the inputs and the tools, and makes a folder for intermediate files.
+  static Expected<std::unique_ptr<Build>> start(Options options);
+  Build(const Build&) = delete;
+  Build& operator=(const Build&) = delete;
+  ~Build();
+
+  const Options& options() const { return options_; }
+  CompileProcess& compiler() { return compiler_; }
+
+  /// A new name for a file that lasts as long as the build.
+  Path intermediate(const Path& source, std::string_view suffix);
+
+  /// Every file that the steps so far have read, as far as the dependency options ask.
+  const Arguments& files_read() const { return files_read_; }
+
+  Status preprocess(const Input& source, const Path& output);
+  /// These two give the source and its headers, as far as the dependency options ask.
+  Expected<Arguments> scan(const Input& source);
+  Expected<Arguments> compile(const Input& source, const Path& object);
+  /// Gives every input as something to link, in order.
+  Expected<Arguments> compile_all();
+  Status link(const Arguments& objects, const Path& output);
+
+  /// Prints or runs a command, as the options say.
+  Status perform(const Command& command) const;
+
+private:
+  explicit Build(Options options) : options_(std::move(options)) {}
+
+  Status run_pass(const Input& source, Pass pass, const Arguments& flags, Arguments& files);
+  Status pack(const Path& bitcode, const Path& image);
+
+  DeferredInterrupts interrupts_;
+  Options options_;
+  CompileProcess compiler_;
+  Path folder_;
+  unsigned intermediates_ = 0;
+  Arguments files_read_;
+};
+
+} // namespace heddle::cc

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "protocol/messages.h"
+#include "support/process.h"
+
+namespace heddle {
+
+struct ExplainOptions {
+  Arguments compiler_arguments; ///< Sources, objects and flags, as for `heddle cc`.
+  Backend backend = Backend::Simd;
+  InstructionSet instruction_set = InstructionSet::Native;
+  Dim3 block{256, 1, 1};
+  std::string kernel;                   ///< If not empty, only kernels whose names contain it.
+  std::filesystem::path listing_folder; ///< If not empty, where to write each stage's code.
+};
+
+/// Compiles each kernel and prints what the back end decided, and why.
+Status explain(const ExplainOptions& options);
+
+} // namespace heddle

@@ -1,0 +1,113 @@
+// The `heddle` command. Under the name `nvcc` it is `heddle cc`.
+
+#include "tools/cc/driver.h"
+#include "tools/cc/toolkit.h"
+#include "tools/heddle/explain.h"
+#include "tools/heddle/run.h"
+
+#include <CLI/CLI.hpp>
+
+#include <algorithm>
+
+namespace heddle {
+namespace {
+
+struct Target {
+  Backend backend;
+  InstructionSet instruction_set;
+};
+
+void add_explain_options(CLI::App& command, ExplainOptions& options) {
+  static const std::map<std::string, Target> targets{
+      {"cpu", {Backend::Simd, InstructionSet::Native}},
+      {"avx2", {Backend::Simd, InstructionSet::Avx2}},
+      {"sse4", {Backend::Simd, InstructionSet::Sse4}},
+      {"reference", {Backend::Reference, InstructionSet::Native}}};
+  const auto set_target = [&options](const std::string& name) {
+    options.backend = targets.at(name).backend;
+    options.instruction_set = targets.at(name).instruction_set;
+  };
+  const auto set_block = [&options](std::vector<std::uint32_t> extents) {
+    extents.resize(3, 1);
+    options.block = {extents[0], extents[1], extents[2]};
+  };
+
+  command.add_option_function<std::string>("--target", set_target, "What to compile for")
+      ->check(CLI::IsMember(targets))
+      ->default_str("cpu");
+  command
+      .add_option_function<std::vector<std::uint32_t>>("--block", set_block, "X[,Y[,Z]] threads")
+      ->delimiter(',')
+      ->expected(1, 3)
+      ->allow_extra_args(false)
+      ->check(CLI::Range(1U, max_block_threads))
+      ->default_str("256");
+  command.add_option("--kernel", options.kernel, "Only kernels whose names contain this");
+  command.add_option("--emit", options.listing_folder, "Write IR and assembly to this folder");
+}
+
+Expected<int> as_exit_status(const Status& status) {
+  return status.map([] { return 0; });
+}
+
+Expected<int> dispatch(Arguments arguments) {
+  // nvcc's flags follow other rules than CLI11's, and a program's arguments follow none.
+  if (!arguments.empty() && arguments.front() == "cc")
+    return cc::drive({arguments.begin() + 1, arguments.end()});
+  const auto dashes = std::ranges::find(arguments, "--");
+  const Arguments program_arguments(dashes + (dashes != arguments.end()), arguments.end());
+  arguments.erase(dashes, arguments.end());
+
+  CLI::App app("Heddle runs CUDA programs on the processor's vector units.", "heddle");
+  app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
+  app.require_subcommand(0, 1);
+  CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");
+  run->allow_extras()->footer("heddle run [FLAG...] FILE... [-- ARGUMENT...]\n"
+                              "The flags are those of 'heddle cc'.");
+  app.add_subcommand("cc", "Compile and link, with nvcc's flags");
+  CLI::App* toolkit = app.add_subcommand("toolkit", "Print a folder that stands in for CUDA's");
+  CLI::App* explain_command = app.add_subcommand("explain", "Say how each kernel is compiled");
+  explain_command->allow_extras()->footer("heddle explain [OPTION...] [FLAG...] FILE...\n"
+                                          "The flags are those of 'heddle cc'.");
+  ExplainOptions explain_options;
+  add_explain_options(*explain_command, explain_options);
+
+  try {
+    std::ranges::reverse(arguments); // As CLI11 wants them.
+    app.parse(arguments);
+  } catch (const CLI::ParseError& error) {
+    return app.exit(error) == 0 ? 0 : 2;
+  }
+
+  if (*run)
+    return as_exit_status(build_and_run(run->remaining(), program_arguments));
+  if (!program_arguments.empty())
+    return user_error(ErrorCode::InvalidValue, "only 'heddle run' takes arguments after '--'");
+  if (*explain_command) {
+    explain_options.compiler_arguments = explain_command->remaining();
+    return as_exit_status(explain(explain_options));
+  }
+  if (*toolkit) {
+    fmt::print("{}\n", cc::toolkit_folder().string());
+    return 0;
+  }
+  fmt::print(stderr, "{}", app.help());
+  return 2;
+}
+
+void report(const Error& error) {
+  if (error.code != ErrorCode::CompileFailed)
+    fmt::print(stderr, "heddle: error: {}\n", error.message);
+  else if (!error.message.empty())
+    fmt::print(stderr, "{}{}", error.message, error.message.ends_with('\n') ? "" : "\n");
+}
+
+} // namespace
+} // namespace heddle
+
+int main(int argc, char** argv) {
+  heddle::Arguments arguments(argv + 1, argv + argc);
+  if (std::filesystem::path(argv[0]).filename() == "nvcc")
+    arguments.insert(arguments.begin(), "cc");
+  return heddle::dispatch(std::move(arguments)).map_error(heddle::report).value_or(1);
+}
