@@ -18,6 +18,7 @@
 #include "atomics.h"
 #include "block.h"
 #include "conversions.h"
+#include "device_launch.h"
 #include "integer.h"
 #include "math_extra.h"
 #include "memory.h"
