@@ -32,7 +32,6 @@ function(heddle_cuda_program target)
       DEPENDS ${source} ${shapers} DEPFILE ${object}.d
       COMMENT "Building CUDA object ${target}.${name}.o" VERBATIM COMMAND_EXPAND_LISTS)
     list(APPEND objects ${object})
-    heddle_record_cuda_source(${source} ${program_FLAGS})
   endforeach()
   add_custom_command(OUTPUT ${output}
     COMMAND ${cc} ${objects} ${program_LINK} -o ${output}
@@ -41,12 +40,4 @@ function(heddle_cuda_program target)
   add_custom_target(${target} ALL DEPENDS ${output})
   add_dependencies(${target} ${tools})
   set_target_properties(${target} PROPERTIES HEDDLE_PROGRAM ${output})
-endfunction()
-
-# CMake's compile_commands.json omits custom commands, so the linter reads this list instead: a line
-# for each source, with its flags after tabs.
-file(WRITE ${PROJECT_BINARY_DIR}/cuda_sources.tsv "")
-function(heddle_record_cuda_source)
-  list(JOIN ARGV "\t" line)
-  file(APPEND ${PROJECT_BINARY_DIR}/cuda_sources.tsv "${line}\n")
 endfunction()

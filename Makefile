@@ -1,0 +1,66 @@
+# The front door. CMake and Ninja do the work, in the folder BUILD.
+#
+#   make          build everything, benchmarks and examples included
+#   make deps     install the Debian packages that are missing
+#   make demo     install, build and run the demo
+#   make test     install, build and run the tests; TESTS=regex picks some
+#   make bench    install, build and run the benchmarks; PEERS="name=folder ..." compares
+#   make lint     install the linters and check all code; ONLY="folder ..." picks some
+#   make format   format all code
+#   make clean    remove BUILD
+
+BUILD ?= build
+JOBS ?= $(shell nproc)
+
+.PHONY: all deps demo test bench lint format clean configure linters
+# Packages are installed before anything is configured; Ninja and CTest run their own jobs.
+.NOTPARALLEL:
+
+build = cmake --build "$(BUILD)" --parallel $(JOBS)
+linters = $(BUILD)/linters
+
+all: configure
+	$(build)
+
+configure:
+	@test -f "$(BUILD)/build.ninja" || cmake -S . -B "$(BUILD)" -G Ninja -DCMAKE_BUILD_TYPE=Release \
+	  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+
+deps:
+	@.ci/install-packages .ci/packages.txt
+
+demo: deps configure
+	$(build) --target example_terrain
+	"$(BUILD)/examples/terrain" "$(BUILD)/terrain.bmp"
+
+test: deps all
+	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error \
+	  $(if $(TESTS),--tests-regex '$(TESTS)')
+
+bench: deps configure
+	$(build) --target bench_speed
+ifdef PEERS
+	bench/speed/compare --nvcc "'$(BUILD)/bin/heddle' cc" $(addprefix --opencl ,$(PEERS))
+else
+	@printf 'workload\tbest ms\tresult\tmedian ms\tcold ms\n'
+	@"$(BUILD)/bench/speed-suite"
+endif
+
+linters: deps
+	@.ci/install-packages .ci/lint-packages.txt
+	@cmp -s .ci/lint-requirements.txt "$(linters)/installed.txt" || { \
+	  echo "Installing in $(linters):" $$(cat .ci/lint-requirements.txt) && \
+	  python3 -m venv "$(linters)" && \
+	  "$(linters)/bin/pip" install --quiet --disable-pip-version-check -r .ci/lint-requirements.txt && \
+	  cp .ci/lint-requirements.txt "$(linters)/installed.txt"; }
+
+lint: linters all
+	.ci/lint --build "$(BUILD)" --jobs $(JOBS) $(ONLY)
+
+format: linters
+	.ci/lint --build "$(BUILD)" --format $(ONLY)
+
+# Only a folder that CMake or the linters made, whatever BUILD has been set to.
+clean:
+	@if test -f "$(BUILD)/CMakeLists.txt"; then echo "$(BUILD) holds sources; not removed"; false; \
+	elif test -f "$(BUILD)/CMakeCache.txt" || test -d "$(linters)"; then rm -rf "$(BUILD)"; fi

@@ -1,0 +1,86 @@
+"""Heddle in the place of a CUDA toolkit."""
+
+import unittest
+
+from workspace import HEDDLE, Workspace, kernel_printing
+
+KERNELS = """
+    __device__ int answer();
+    __global__ void compute(int* out) { *out = answer(); }
+    void launch(int* out) { compute<<<1, 1>>>(out); }
+    """
+ANSWER = "__device__ int answer() { return 42; }"
+MAIN = """
+    #include <cstdio>
+    #include <cuda_runtime.h>
+    void launch(int* out);
+    int main() {
+      int *out, value = 0;
+      cudaMalloc(&out, sizeof value);
+      launch(out);
+      cudaMemcpy(&value, out, sizeof value, cudaMemcpyDeviceToHost);
+      std::printf("%d", value);
+    }
+    """
+
+
+class Toolkit(Workspace):
+    def setUp(self):
+        super().setUp()
+        self.toolkit = self.output(HEDDLE, "toolkit")
+        self.write("kernels.cu", KERNELS)
+        self.write("answer.cu", ANSWER)
+        self.write("main.cpp", MAIN)
+
+    def test_a_makefile_that_links_with_gcc(self):
+        self.write(
+            "Makefile",
+            """
+            program: main.o kernels.o answer.o
+            \t"$(CUDA)/bin/nvcc" -dlink kernels.o answer.o -o link.o
+            \tg++ $^ link.o -L"$(CUDA)/lib64" -lcudart -o $@
+            %.o: %.cu
+            \t"$(CUDA)/bin/nvcc" -I"$(CUDA)/include" -dc $< -o $@
+            %.o: %.cpp
+            \tg++ -I"$(CUDA)/include" -c $< -o $@
+            """,
+        )
+        self.succeed("make", f"CUDA={self.toolkit}", MAKEFLAGS="")
+        self.assertEqual(self.output("./program"), "42")
+
+    def test_a_cmake_project(self):
+        self.write(
+            "CMakeLists.txt",
+            """
+            cmake_minimum_required(VERSION 3.20)
+            project(user CXX CUDA)
+            find_package(CUDAToolkit 12 REQUIRED)
+            add_executable(program main.cpp kernels.cu answer.cu)
+            set_target_properties(program PROPERTIES CUDA_SEPARABLE_COMPILATION ON)
+            target_compile_features(program PRIVATE cuda_std_17)
+            target_link_libraries(program CUDA::cudart)
+            """,
+        )
+        compiler = f"-DCMAKE_CUDA_COMPILER={self.toolkit}/bin/nvcc"
+        self.succeed("cmake", "-S.", "-Bbuild", "-GNinja", compiler)
+        self.succeed("cmake", "--build", "build", "--parallel", "1")
+        self.assertEqual(self.output("build/program"), "42")
+        self.assertNotIn("libcudart", self.output("readelf", "--dynamic", "build/program"))
+
+    def test_another_toolkit_is_never_used(self):
+        for header in ("cuda_runtime.h", "driver_types.h", "cublas_v2.h"):
+            self.write(f"cuda/include/{header}", "#error the other toolkit")
+        for library in ("libcudart.so", "libcudart_static.a"):
+            self.write(f"cuda/lib64/{library}", "not a library")
+        flags = ["-Icuda/include", "-Xcompiler=-isystem,cuda/include", "-Lcuda/lib64", "-lcudart"]
+        flags.append("cuda/lib64/libcudart_static.a")
+        self.write("a.cu", kernel_printing("5", "#include <cuda_runtime.h>"))
+        self.assertEqual(self.build_and_run("a.cu", *flags, CPATH="cuda/include"), "5")
+
+        self.write("blas.cpp", "#include <cublas_v2.h>")
+        errors = self.refuse(HEDDLE, "cc", "blas.cpp", *flags, CPATH="cuda/include")
+        self.assertIn("'cublas_v2.h' file not found", errors)
+
+
+if __name__ == "__main__":
+    unittest.main()
