@@ -42,7 +42,8 @@ class Spellings(Workspace):
             (several, "700"),
         ]:
             with self.subTest(flags):
-                self.assertEqual(self.expand("__CUDA_ARCH__", *flags, name="a.cu"), number)
+                macros = self.expand("__CUDA_ARCH__ __CUDA_ARCH_LIST__", *flags, name="a.cu")
+                self.assertEqual(macros.split(), [number, number])
 
     def test_language_and_standard(self):
         self.assertEqual(self.expand("__CUDACC__ __cplusplus"), "__CUDACC__ 201703L")

@@ -105,6 +105,7 @@ Arguments cuda_flags(const Options& options, const Input& source) {
                   "-D__CUDACC__",
                   "-D__CUDACC_EXTENDED_LAMBDA__",
                   "-D__CUDACC_RELAXED_CONSTEXPR__",
+                  "-U__CUDA_ARCH_LIST__",
                   fmt::format("-D__CUDA_ARCH_LIST__={}0", options.architecture())};
   if (options.relocatable)
     flags.insert(flags.end(), {"-fgpu-rdc", "-D__CUDACC_RDC__"});

@@ -38,7 +38,7 @@ template <class Field> FlagAction stores(Field DependencyOptions::* field) {
 
 template <class Field>
 FlagAction chooses(Field Options::* field,
-                   std::map<std::string, std::type_identity_t<Field>> choices) {
+                   const std::map<std::string, std::type_identity_t<Field>>& choices) {
   return [=](Options& options, const std::string& value) {
     if (choices.contains(value))
       options.*field = choices.at(value);
