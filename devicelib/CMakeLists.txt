@@ -10,7 +10,7 @@ file(GLOB headers CONFIGURE_DEPENDS *.h)
 # The triple is that of kernels, but nothing in the bitcode is particular to NVIDIA. Clang's driver
 # is bypassed because it would add target features and mark every function convergent.
 set(flags -cc1 -triple nvptx64-nvidia-cuda -emit-llvm-bc -std=c++20 -O2 -disable-llvm-passes
-  -ffp-contract=off -fno-builtin -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+  -ffp-contract=off -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
 
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)
