@@ -1,6 +1,7 @@
 #include "ir/rewrite.h"
 
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 namespace heddle::ir {
 
@@ -47,6 +48,22 @@ Function* move_body(Function& function, ArrayRef<Type*> parameters) {
   function.setSubprogram(nullptr);
   moved->splice(moved->end(), &function);
   return moved;
+}
+
+Function* clone_for_analysis(Function& function) {
+  Function* copy = Function::Create(function.getFunctionType(), GlobalValue::InternalLinkage,
+                                    function.getName(), function.getParent());
+  copy->setAttributes(function.getAttributes());
+  ValueToValueMapTy copies;
+  for (auto [from, to] : zip(function.args(), copy->args())) {
+    copies[&from] = &to;
+    to.setName(from.getName());
+  }
+  SmallVector<BasicBlock*> blocks;
+  for (const BasicBlock& block : function)
+    copies[&block] = blocks.emplace_back(CloneBasicBlock(&block, copies, "", copy));
+  remapInstructionsInBlocks(blocks, copies);
+  return copy;
 }
 
 void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {

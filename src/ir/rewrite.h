@@ -13,6 +13,10 @@ void replace(llvm::Instruction& old, llvm::Value* replacement);
 /// The caller must then redirect the old arguments and callers, and erase `function`.
 llvm::Function* move_body(llvm::Function& function, llvm::ArrayRef<llvm::Type*> parameters);
 
+/// An internal copy of `function` whose instructions keep their source locations as they are, so
+/// that they can be moved back into the original's debug scope.
+llvm::Function* clone_for_analysis(llvm::Function& function);
+
 /// Runs LLVM's own passes, written as for `opt -passes=`.
 void run_passes(llvm::Module& module, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);

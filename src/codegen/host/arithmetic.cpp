@@ -56,6 +56,26 @@ Value* estimate_reciprocal_sqrt(IRBuilderBase& builder, Value* value) {
   return pieces.size() == 1 ? pieces.front() : concatenateVectors(builder, pieces);
 }
 
+Value* shuffle_source(IRBuilderBase& builder, const CallInst& shuffle, Value* lane) {
+  Value* operand = builder.CreateAnd(shuffle.getArgOperand(2), warp_size - 1);
+  Value* within = builder.CreateAnd(
+      builder.CreateSub(shuffle.getArgOperand(3), builder.getInt32(1)), warp_size - 1);
+  Value* first = builder.CreateAnd(lane, builder.CreateNot(within));
+  Value* last = builder.CreateOr(lane, within);
+  const auto unless_past_last = [&](Value* source) {
+    return builder.CreateSelect(builder.CreateICmpSLE(source, last), source, lane);
+  };
+  const std::optional<Op> op = ir::op_of(shuffle);
+  if (op == Op::ShuffleIndex)
+    return builder.CreateOr(first, builder.CreateAnd(operand, within));
+  if (op == Op::ShuffleDown)
+    return unless_past_last(builder.CreateAdd(lane, operand));
+  if (op == Op::ShuffleXor)
+    return unless_past_last(builder.CreateXor(lane, operand));
+  Value* source = builder.CreateSub(lane, operand);
+  return builder.CreateSelect(builder.CreateICmpSGE(source, first), source, lane);
+}
+
 } // namespace
 
 void settle_contraction(Module& module, const Target& target) {
@@ -75,30 +95,22 @@ void settle_contraction(Module& module, const Target& target) {
   }
 }
 
-void guard_divisions(Module& module) {
-  for (BinaryOperator* operation : ir::collect<BinaryOperator>(module))
+void guard_divisions(Function& function) {
+  for (BinaryOperator* operation : ir::collect<BinaryOperator>(function))
     if (operation->isIntDivRem() && !isSafeToSpeculativelyExecuteWithVariableReplaced(operation))
       guard_division(*operation);
 }
 
-Value* shuffle_source(IRBuilderBase& builder, const CallInst& shuffle, Value* lane) {
-  Value* operand = builder.CreateAnd(shuffle.getArgOperand(2), warp_size - 1);
-  Value* within = builder.CreateAnd(
-      builder.CreateSub(shuffle.getArgOperand(3), builder.getInt32(1)), warp_size - 1);
-  Value* first = builder.CreateAnd(lane, builder.CreateNot(within));
-  Value* last = builder.CreateOr(lane, within);
-  const auto unless_past_last = [&](Value* source) {
-    return builder.CreateSelect(builder.CreateICmpSLE(source, last), source, lane);
-  };
-  const std::optional<Op> op = ir::op_of(shuffle);
-  if (op == Op::ShuffleIndex)
-    return builder.CreateOr(first, builder.CreateAnd(operand, within));
-  if (op == Op::ShuffleDown)
-    return unless_past_last(builder.CreateAdd(lane, operand));
-  if (op == Op::ShuffleXor)
-    return unless_past_last(builder.CreateXor(lane, operand));
-  Value* source = builder.CreateSub(lane, operand);
-  return builder.CreateSelect(builder.CreateICmpSGE(source, first), source, lane);
+void compute_shuffle_sources(Module& module) {
+  for (CallInst* call : ir::collect<CallInst>(module)) {
+    if (const std::optional<Op> op = ir::op_of(*call); !op || !ir::is_shuffle(*op))
+      continue;
+    IRBuilder<> builder(call);
+    Value* source = shuffle_source(builder, *call, ir::emit(builder, Op::LaneIndex));
+    ir::replace(*call, ir::emit(builder, Op::ShuffleIndex,
+                                {call->getArgOperand(0), call->getArgOperand(1), source,
+                                 builder.getInt32(warp_size)}));
+  }
 }
 
 Value* reciprocal_sqrt(IRBuilderBase& builder, Value* value, const Target& target) {

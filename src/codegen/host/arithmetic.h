@@ -11,13 +11,12 @@ namespace heddle::host {
 /// Settles, before optimisation, which multiplications and additions are fused.
 void settle_contraction(llvm::Module& module, const Target& target);
 
-/// Makes integer division unable to trap, as on a GPU. Run it after optimisation, which would undo
-/// it. The result of dividing by zero is unspecified.
-void guard_divisions(llvm::Module& module);
+/// Makes integer division unable to trap, as on a GPU. The result of dividing by zero is
+/// unspecified.
+void guard_divisions(llvm::Function& function);
 
-/// The source lane of a shuffle, given the caller's `lane`.
-llvm::Value* shuffle_source(llvm::IRBuilderBase& builder, const llvm::CallInst& shuffle,
-                            llvm::Value* lane);
+/// Turns every shuffle into a ShuffleIndex across the whole warp, from a lane below 32.
+void compute_shuffle_sources(llvm::Module& module);
 
 /// The ReciprocalSqrt of a float or of each element of a vector.
 llvm::Value* reciprocal_sqrt(llvm::IRBuilderBase& builder, llvm::Value* value,

@@ -36,6 +36,16 @@ void allow_for_other_threads(Module& module) {
   }
 }
 
+/// One worker runs a whole block, so a block's scope is one host thread. Any wider is the system.
+void translate_scopes(Module& module) {
+  const SyncScope::ID block = module.getContext().getOrInsertSyncScopeID("block");
+  for (Instruction* instruction : ir::collect(module))
+    if (const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(instruction))
+      setAtomicSyncScopeID(instruction, scope == block || scope == SyncScope::SingleThread
+                                            ? SyncScope::SingleThread
+                                            : SyncScope::System);
+}
+
 /// Clang calls every function convergent, which holds back optimisation of those that are not.
 void narrow_convergence(Module& module) {
   const auto convergent = ir::functions_reaching(module, [](const Instruction& instruction) {
@@ -79,6 +89,7 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
   HEDDLE_TRY(library.link_into(module));
   kernel.target_.adopt(module);
   allow_for_other_threads(module);
+  translate_scopes(module);
   narrow_convergence(module);
   ir::read_arguments_from_buffer(*function, Align(argument_alignment));
   kernel.finish_stage("kernel");

@@ -75,29 +75,22 @@ std::vector<const char*> support_libraries() {
 
 Expected<Bytes> link_object(StringRef object) {
   const Descriptor input = HEDDLE_TRY(make_memory_file("kernel.o", bytes_of(object)));
-  const Descriptor output = HEDDLE_TRY(make_memory_file("kernel.so"));
   const std::string input_path = input.path();
-  const std::string output_path = output.path();
-  std::vector<const char*> arguments{"ld.lld",
-                                     "-shared",
-                                     "-zdefs",
-                                     "-znow",
-                                     "--eh-frame-hdr",
-                                     "--as-needed",
-                                     "--threads=1",
-                                     "--no-mmap-output-file",
-                                     "-o",
-                                     output_path.c_str(),
-                                     input_path.c_str()};
+  std::vector<const char*> arguments{
+      "ld.lld",      "-shared",     "-zdefs", "-znow", "--eh-frame-hdr",
+      "--as-needed", "--threads=1", "-o",     "-",     input_path.c_str()};
   append_range(arguments, support_libraries());
 
+  std::string output;
   std::string messages;
-  raw_string_ostream stream(messages);
-  const lld::Result result = lld::lldMain(arguments, stream, stream, {{lld::Gnu, &lld::elf::link}});
+  raw_string_ostream output_stream(output);
+  raw_string_ostream message_stream(messages);
+  const lld::Result result =
+      lld::lldMain(arguments, output_stream, message_stream, {{lld::Gnu, &lld::elf::link}});
   HEDDLE_ASSERT(result.canRunAgain);
   if (result.retCode != 0)
     return user_error(ErrorCode::CompileFailed, "{}", StringRef(messages).trim().str());
-  return read_file(output_path);
+  return copy_bytes(bytes_of(output));
 }
 
 } // namespace

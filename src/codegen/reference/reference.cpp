@@ -15,18 +15,6 @@ using ir::Op;
 
 namespace {
 
-void compute_shuffle_sources(Module& module) {
-  for (CallInst* call : ir::collect<CallInst>(module)) {
-    if (const std::optional<Op> op = ir::op_of(*call); !op || !ir::is_shuffle(*op))
-      continue;
-    IRBuilder<> builder(call);
-    Value* source = host::shuffle_source(builder, *call, ir::emit(builder, Op::LaneIndex));
-    ir::replace(*call, ir::emit(builder, Op::ShuffleIndex,
-                                {call->getArgOperand(0), call->getArgOperand(1), source,
-                                 builder.getInt32(warp_size)}));
-  }
-}
-
 /// Calls a service that takes the thread, just before `site`.
 Value* call_device(Instruction& site, std::size_t service, Type* result,
                    ArrayRef<Value*> operands = {}) {
@@ -97,13 +85,13 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   Module& module = kernel.module();
 
   host::settle_contraction(module, kernel.target());
-  compute_shuffle_sources(module);
+  host::compute_shuffle_sources(module);
   ir::run_passes(
       module,
       "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)),"
       "globaldce",
       &kernel.target().machine());
-  host::guard_divisions(module);
+  for_each(module, host::guard_divisions);
   host::lower_reciprocal_sqrt(module, kernel.target());
   const std::uint32_t shared_bytes = host::lower_context(kernel.function(), false);
   lower_meetings(module);

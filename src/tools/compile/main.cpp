@@ -1,4 +1,5 @@
 // The compile process: it answers requests on its socket until the other end closes.
+#include "codegen/cpu/cpu.h"
 #include "codegen/host/shared_object.h"
 #include "codegen/reference/reference.h"
 #include "frontend/cpp/pack.h"
@@ -30,7 +31,15 @@ Expected<ImageReply> answer(const LinkRequest& request) {
 }
 
 Expected<CompiledKernel> answer(const CompileRequest& request) {
-  return reference::compile(request, *HEDDLE_TRY(device_library()));
+  const ir::DeviceLibrary& library = *HEDDLE_TRY(device_library());
+  if (request.backend == Backend::Reference)
+    return reference::compile(request, library);
+  Expected<CompiledKernel> simd = cpu::compile(request, library);
+  if (simd || simd.error().code != ErrorCode::NotSupported)
+    return simd;
+  CompiledKernel fallback = HEDDLE_TRY(reference::compile(request, library));
+  fallback.fallback_reason = simd.error().message;
+  return fallback;
 }
 
 Expected<LocateReply> answer(const LocateRequest& request) { return host::locate(request); }

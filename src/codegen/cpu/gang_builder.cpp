@@ -1,0 +1,288 @@
+#include "codegen/cpu/gang_builder.h"
+
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/MDBuilder.h>
+
+namespace heddle::cpu {
+
+using namespace llvm;
+
+namespace {
+
+/// The types that `type` is made of. Empty for one that fits a lane.
+SmallVector<Type*> members_of(Type* type) {
+  if (const auto* vector = dyn_cast<FixedVectorType>(type))
+    return SmallVector<Type*>(vector->getNumElements(), vector->getElementType());
+  if (const auto* array = dyn_cast<ArrayType>(type))
+    return SmallVector<Type*>(array->getNumElements(), array->getElementType());
+  return SmallVector<Type*>(type->subtypes());
+}
+
+bool fits_lane(Type* type) { return VectorType::isValidElementType(type); }
+
+Value* get_member(IRBuilderBase& builder, Value* whole, unsigned member) {
+  return whole->getType()->isVectorTy() ? builder.CreateExtractElement(whole, member)
+                                        : builder.CreateExtractValue(whole, member);
+}
+
+/// Builds a value of `type` from the result of `make` for each of its members.
+Value* from_members(IRBuilderBase& builder, Type* type, function_ref<Value*(unsigned)> make) {
+  Value* whole = PoisonValue::get(type);
+  for (const unsigned member : seq<unsigned>(members_of(type).size()))
+    whole = type->isVectorTy() ? builder.CreateInsertElement(whole, make(member), member)
+                               : builder.CreateInsertValue(whole, make(member), member);
+  return whole;
+}
+
+/// A varying value in memory, where its lanes can be reached by number.
+class LaneArray {
+public:
+  LaneArray(GangBuilder& builder, Type* type) : builder_(builder), type_(type), stored_(type) {
+    if (!fits_lane(type)) {
+      for (Type* member : members_of(type))
+        members_.emplace_back(builder, member);
+      return;
+    }
+    // Vectors of odd integers are packed in memory.
+    if (type->isIntegerTy())
+      stored_ =
+          builder.getIntNTy(builder.kernel().module().getDataLayout().getTypeAllocSizeInBits(type));
+    memory_ = builder.add_variable(builder.widen(stored_));
+  }
+
+  void set_all(Value* wide) {
+    if (memory_)
+      builder_.CreateStore(resize(wide, builder_.widen(stored_)), memory_);
+    for (const auto [index, member] : enumerate(members_))
+      member.set_all(builder_.CreateExtractValue(wide, index));
+  }
+
+  void set(Value* lane, Value* scalar) {
+    if (memory_)
+      builder_.CreateStore(resize(scalar, stored_), address(lane));
+    for (const auto [index, member] : enumerate(members_))
+      member.set(lane, get_member(builder_, scalar, index));
+  }
+
+  Value* get_all() {
+    if (memory_)
+      return resize(builder_.CreateLoad(builder_.widen(stored_), memory_), builder_.widen(type_));
+    return from_members(builder_, builder_.widen(type_),
+                        [&](unsigned index) { return members_[index].get_all(); });
+  }
+
+  Value* get(Value* lane) {
+    if (memory_)
+      return resize(builder_.CreateLoad(stored_, address(lane)), type_);
+    return from_members(builder_, type_, [&](unsigned index) { return members_[index].get(lane); });
+  }
+
+private:
+  Value* address(Value* lane) { return builder_.CreateInBoundsGEP(stored_, memory_, lane); }
+  Value* resize(Value* value, Type* type) {
+    return value->getType() == type ? value : builder_.CreateZExtOrTrunc(value, type);
+  }
+
+  GangBuilder& builder_;
+  Type* type_;
+  Type* stored_;
+  AllocaInst* memory_ = nullptr;
+  std::vector<LaneArray> members_;
+};
+
+} // namespace
+
+GangBuilder::GangBuilder(host::Kernel& kernel, const Shapes& shapes, BasicBlock& entry)
+    : IRBuilder<>(&entry), kernel_(kernel), shapes_(shapes), entry_(entry) {}
+
+Type* GangBuilder::widen(Type* type) const {
+  if (fits_lane(type))
+    return FixedVectorType::get(type, width());
+  return StructType::get(
+      type->getContext(),
+      to_vector(map_range(members_of(type), [&](Type* member) { return widen(member); })));
+}
+
+VectorType* GangBuilder::mask_type() const {
+  return FixedVectorType::get(Type::getInt1Ty(getContext()), width());
+}
+
+Type* GangBuilder::part_type(Type* type, Shape shape) const {
+  return shape.is_varying() ? widen(type) : type;
+}
+
+Value* GangBuilder::base(Value& value, unsigned row) const {
+  if (const auto* parameter = dyn_cast<Argument>(&value); parameter || isa<Instruction>(value)) {
+    HEDDLE_ASSERT(!shapes_.of(value).is_varying());
+    const Parts& bases = parts_.at(&value);
+    return bases[bases.size() == 1 ? 0 : row];
+  }
+  return &value;
+}
+
+Value* GangBuilder::vector(Value& value) {
+  const Shape shape = shapes_.of(value);
+  if (shape.is_varying())
+    return parts_.at(&value).front();
+  if (shape.is_uniform())
+    return splat(base(value));
+
+  Type* type = value.getType();
+  if (!fits_lane(type)) {
+    Value* wide = splat(base(value));
+    for (const unsigned row : seq(1u, layout().rows)) {
+      const APInt lanes =
+          APInt::getBitsSet(width(), row * layout().columns, (row + 1) * layout().columns);
+      wide = blend(CreateBitCast(getInt(lanes), mask_type()), splat(base(value, row)), wide);
+    }
+    return wide;
+  }
+  Parts rows;
+  for (const unsigned row : seq(layout().rows)) {
+    Value* start = base(value, row);
+    if (shape.stride != 0 && type->isPointerTy())
+      rows.push_back(CreatePtrAdd(start, steps(getInt64Ty(), shape.stride)));
+    else if (Value* flat = CreateVectorSplat(layout().columns, start); shape.stride == 0)
+      rows.push_back(flat);
+    else
+      rows.push_back(CreateAdd(flat, steps(type, shape.stride)));
+  }
+  return join_rows(rows);
+}
+
+Parts GangBuilder::parts(Value& value, Shape shape) {
+  if (shape.is_varying())
+    return {vector(value)};
+  Parts bases;
+  for (const unsigned row : seq(part_count(shape)))
+    bases.push_back(base(value, row));
+  return bases;
+}
+
+bool GangBuilder::is_full(const Value* mask) {
+  const auto* constant = dyn_cast<Constant>(mask);
+  return constant && constant->isAllOnesValue();
+}
+
+Value* GangBuilder::bits(Value* mask) {
+  const unsigned lanes = cast<FixedVectorType>(mask->getType())->getNumElements();
+  return is_full(mask) ? Constant::getAllOnesValue(getIntNTy(lanes))
+                       : CreateBitCast(mask, getIntNTy(lanes));
+}
+
+Value* GangBuilder::any(Value* mask) { return CreateIsNotNull(bits(mask)); }
+Value* GangBuilder::all(Value* mask) { return CreateIsNull(CreateNot(bits(mask))); }
+
+Value* GangBuilder::where(Value* condition) {
+  return is_full() ? condition : CreateLogicalAnd(mask_, condition);
+}
+
+Value* GangBuilder::splat(Value* scalar) {
+  if (fits_lane(scalar->getType()))
+    return CreateVectorSplat(width(), scalar);
+  return from_members(*this, widen(scalar->getType()),
+                      [&](unsigned member) { return splat(get_member(*this, scalar, member)); });
+}
+
+Value* GangBuilder::blend(Value* mask, Value* on, Value* off) {
+  if (is_full(mask))
+    return on;
+  if (on->getType()->isVectorTy())
+    return CreateSelect(mask, on, off);
+  return from_members(*this, on->getType(), [&](unsigned member) {
+    return blend(mask, CreateExtractValue(on, member), CreateExtractValue(off, member));
+  });
+}
+
+Value* GangBuilder::row_of(Value* vector, unsigned row) {
+  if (layout().rows == 1)
+    return vector;
+  return CreateShuffleVector(vector,
+                             createSequentialMask(row * layout().columns, layout().columns, 0));
+}
+
+Value* GangBuilder::join_rows(ArrayRef<Value*> rows) {
+  return rows.size() == 1 ? rows.front() : concatenateVectors(*this, rows);
+}
+
+Constant* GangBuilder::steps(Type* type, std::int64_t stride) const {
+  SmallVector<Constant*> offsets;
+  for (const std::uint64_t column : seq<std::uint64_t>(layout().columns))
+    offsets.push_back(ConstantInt::get(type, column * stride, false, /*ImplicitTrunc=*/true));
+  return ConstantVector::get(offsets);
+}
+
+AllocaInst* GangBuilder::add_variable(Type* type) {
+  const Align preferred = entry_.getDataLayout().getPrefTypeAlign(type);
+  return new AllocaInst(type, 0, nullptr, std::min(preferred, Align(64)), "", entry_.begin());
+}
+
+BasicBlock* GangBuilder::add_block(StringRef name) {
+  return BasicBlock::Create(getContext(), name, entry_.getParent());
+}
+
+Value* GangBuilder::choose(Value* condition, Arm if_true, Arm if_false, bool is_likely) {
+  if (const auto* known = dyn_cast<ConstantInt>(condition))
+    return known->isOne() ? if_true() : if_false();
+  BasicBlock* yes = add_block("yes");
+  BasicBlock* no = add_block("no");
+  CreateCondBr(condition, yes, no,
+               is_likely ? MDBuilder(getContext()).createBranchWeights(15, 1) : nullptr);
+  SetInsertPoint(yes);
+  Value* yes_value = if_true();
+  yes = GetInsertBlock();
+  SetInsertPoint(no);
+  Value* no_value = if_false();
+  no = GetInsertBlock();
+
+  BasicBlock* join = add_block("chosen");
+  for (BasicBlock* arm : {yes, no}) {
+    SetInsertPoint(arm);
+    CreateBr(join);
+  }
+  SetInsertPoint(join);
+  if (!yes_value || yes_value->getType()->isVoidTy())
+    return nullptr;
+  PHINode* result = CreatePHI(yes_value->getType(), 2);
+  result->addIncoming(yes_value, yes);
+  result->addIncoming(no_value, no);
+  return result;
+}
+
+Value* GangBuilder::for_each_lane(ArrayRef<Value*> operands, Type* result,
+                                  function_ref<Value*(ArrayRef<Value*>)> body) {
+  std::vector<std::optional<LaneArray>> inputs(operands.size());
+  for (auto [operand, input] : zip(operands, inputs))
+    if (!shapes_.of(*operand).is_uniform())
+      input.emplace(*this, operand->getType()).set_all(vector(*operand));
+  std::optional<LaneArray> output;
+  if (!result->isVoidTy())
+    output.emplace(*this, result);
+
+  // With every lane on, a counter does; otherwise each round takes the lowest bit that is left.
+  Value* first = is_full() ? getInt64(0) : CreateZExt(bits(mask_), getInt64Ty());
+  BasicBlock* before = GetInsertBlock();
+  BasicBlock* loop = add_block("lane");
+  CreateBr(loop);
+  SetInsertPoint(loop);
+  PHINode* progress = CreatePHI(getInt64Ty(), 2);
+  Value* lane = is_full() ? progress : CreateBinaryIntrinsic(Intrinsic::cttz, progress, getTrue());
+
+  SmallVector<Value*> scalars;
+  for (auto [operand, input] : zip(operands, inputs))
+    scalars.push_back(input ? input->get(lane) : base(*operand));
+  Value* scalar = body(scalars);
+  if (output)
+    output->set(lane, scalar);
+
+  Value* next = is_full() ? CreateNUWAdd(progress, getInt64(1))
+                          : CreateAnd(progress, CreateSub(progress, getInt64(1)));
+  progress->addIncoming(first, before);
+  progress->addIncoming(next, GetInsertBlock());
+  BasicBlock* after = add_block("lanes.done");
+  CreateCondBr(CreateICmpEQ(next, getInt64(is_full() ? width() : 0)), after, loop);
+  SetInsertPoint(after);
+  return output ? output->get_all() : nullptr;
+}
+
+} // namespace heddle::cpu
