@@ -43,7 +43,9 @@ template <class Real> Real atan2(Real y, Real x) {
 }
 
 using libclc::acos;
-using libclc::asin;
+
+// libclc loses the sign of a zero.
+template <class Real> Real asin(Real x) { return copysign(libclc::asin(x), x); }
 
 } // namespace
 

@@ -26,7 +26,7 @@ double log_tail(double f) {
 }
 
 template <class Real> Real natural(Factored<Real> x, Real tail) {
-  return fma(x.exponent, ln_2<Real>.high, x.excess) + fma(x.exponent, ln_2<Real>.low, tail);
+  return fma(x.exponent, ln_2<Real>.high, x.excess + fma(x.exponent, ln_2<Real>.low, tail));
 }
 
 template <class Real> Real base_e(Factored<Real> x) { return natural(x, log_tail(x.excess)); }
@@ -98,7 +98,7 @@ template <class Real> Real acosh(Real x) {
 }
 
 template <class Real> Real atanh(Real x) {
-  const Real a = abs(x);
+  const Real a = abs(x) > 1 ? not_a_number<Real> : abs(x);
   return copysign(log1p(fma(2 * a, a / (1 - a), 2 * a)) / 2, x);
 }
 

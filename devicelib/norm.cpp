@@ -43,7 +43,7 @@ template <class Real> Real norm(int count, const Real* values) {
 
 template <class Real> Real rnorm(int count, const Real* values) {
   const auto [sum, scale, infinite] = sum_squares(count, values);
-  double inverse = 1 / sqrt(sum.high);
+  double inverse = 1 / sqrt(sum.high + sum.low);
   if (!is_single<Real> && sum.high > 0) {
     // One step of Newton's method on an exact residual.
     const Pair root = exact_product(sum.high, inverse);

@@ -124,7 +124,7 @@ HEDDLE_MATH(float, tanf, float x) {
 }
 
 // The quotient of a sine and a cosine would miss the bound of 2 ulp.
-HEDDLE_MATH(double, tan, double x) { return libclc::tan(x); }
+HEDDLE_MATH(double, tan, double x) { return with_sign_of(x, libclc::tan(abs(x))); }
 
 HEDDLE_MATH(float, fast_sinf, float x) {
   const auto [half_turns, r] = RoughAngle(x);
