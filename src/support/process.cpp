@@ -63,6 +63,8 @@ Expected<int> spawn_and_wait(const Command& command, int error_stream) {
   }
 
   running_child = child;
+  if (pending_interrupt) // It came while the child was starting.
+    ::kill(child, pending_interrupt);
   int status = 0;
   const bool waited = TEMP_FAILURE_RETRY(::waitpid(child, &status, 0)) >= 0;
   running_child = 0;

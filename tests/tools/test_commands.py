@@ -73,7 +73,7 @@ class Explain(Workspace):
             (["--kernel", "absent"], "scale"),
             (["--target", "z80"], "z80"),
             (["--block", "0"], "--block"),
-            (["--block", "64,64"], "4096 threads"),
+            (["--block", "64,64"], "1 to 1024 threads"),
         ]:
             with self.subTest(options):
                 self.assertIn(complaint, self.refuse(HEDDLE, "explain", "a.cu", *options))

@@ -70,18 +70,20 @@ class Diagnostics(Workspace):
 
     def test_an_interrupted_build_leaves_nothing(self):
         self.write("a.cu", "")
-        clang = self.write("clang", "#!/bin/sh\necho started\nexec sleep 600\n", executable=True)
+        script = "import sys, time; print(flush=True); time.sleep(30); sys.exit('survived')"
+        clang = self.write("clang", f"#!/usr/bin/env python3\n{script}", executable=True)
         with subprocess.Popen(
             [HEDDLE, "cc", "a.cu"],
             cwd=self.folder,
             env=self.environment | {"HEDDLE_CLANG": clang},
             stdout=subprocess.PIPE,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         ) as build:
             build.stdout.readline()
             self.assertEqual(len(list(self.temporary.iterdir())), 1)
             build.terminate()
-            self.assertEqual(build.stdout.read(), b"")  # Ends only when the child has.
+            errors = build.stderr.read()
+        self.assertNotIn(b"survived", errors)
         self.assertEqual(build.returncode, -signal.SIGTERM)
         self.assertEqual(list(self.temporary.iterdir()), [])
 

@@ -16,8 +16,8 @@ class Spellings(Workspace):
         self.assertEqual(self.expand("A B C D E F", *flags, "-UE"), "1 2 3 4 E 6")
 
     def test_quotes_brackets_and_backslashes_protect_commas(self):
-        flags = ['-DA="x,y"', "-DB(p,q)=p+q", r"-DC=1\,2"]
-        self.assertEqual(self.expand("A B(1,2) C", *flags), '"x,y" 1+2 1,2')
+        flags = ['-DA="x,y"', "-DB(p,q)=p q", r"-DC=1\,2"]
+        self.assertEqual(self.expand("A B(1,2) C", *flags), '"x,y" 1 2 1,2')
 
     def test_no_shell_sees_the_arguments(self):
         self.assertEqual(self.expand("A", '-DA="$(touch made)"'), '"$(touch made)"')

@@ -1,4 +1,4 @@
-heddle_room(commands USES heddle_cc)
+heddle_room(commands USES heddle_cc heddle_device_cpu)
 
 find_package(CLI11 REQUIRED)
 add_executable(heddle main.cpp)

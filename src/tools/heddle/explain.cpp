@@ -51,9 +51,6 @@ Status write_listings(const std::filesystem::path& folder, const KernelInfo& ker
 } // namespace
 
 Status explain(const ExplainOptions& options) {
-  if (options.block.volume() > max_block_threads)
-    return user_error(ErrorCode::InvalidValue, "--block asks for {} threads, but the limit is {}",
-                      options.block.volume(), max_block_threads);
   const std::unique_ptr<cc::Build> build = HEDDLE_TRY(
       cc::Build::start(HEDDLE_TRY(cc::parse_program_options(options.compiler_arguments))));
   const Arguments objects = HEDDLE_TRY(build->compile_all());

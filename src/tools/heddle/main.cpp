@@ -2,12 +2,15 @@
 
 #include "tools/cc/driver.h"
 #include "tools/cc/toolkit.h"
+#include "tools/cc/words.h"
+#include "tools/heddle/devices.h"
 #include "tools/heddle/explain.h"
 #include "tools/heddle/run.h"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
+#include <charconv>
 
 namespace heddle {
 namespace {
@@ -16,6 +19,23 @@ struct Target {
   Backend backend;
   InstructionSet instruction_set;
 };
+
+Dim3 parse_block(const std::string& text) {
+  const Arguments parts = cc::split_list(text);
+  std::array<std::uint32_t, 3> extents{1, 1, 1};
+  bool valid = !parts.empty() && parts.size() <= extents.size();
+  for (std::size_t axis = 0; valid && axis < parts.size(); ++axis) {
+    const char* end = parts[axis].data() + parts[axis].size();
+    const auto [stop, error] = std::from_chars(parts[axis].data(), end, extents[axis]);
+    valid = error == std::errc() && stop == end && extents[axis] <= max_block_threads;
+  }
+  const Dim3 block{extents[0], extents[1], extents[2]};
+  if (!valid || block.volume() == 0 || block.volume() > max_block_threads)
+    throw CLI::ValidationError(
+        "--block",
+        fmt::format("'{}' is not X[,Y[,Z]] with 1 to {} threads in all", text, max_block_threads));
+  return block;
+}
 
 void add_explain_options(CLI::App& command, ExplainOptions& options) {
   static const std::map<std::string, Target> targets{
@@ -27,20 +47,12 @@ void add_explain_options(CLI::App& command, ExplainOptions& options) {
     options.backend = targets.at(name).backend;
     options.instruction_set = targets.at(name).instruction_set;
   };
-  const auto set_block = [&options](std::vector<std::uint32_t> extents) {
-    extents.resize(3, 1);
-    options.block = {extents[0], extents[1], extents[2]};
-  };
+  const auto set_block = [&options](const std::string& text) { options.block = parse_block(text); };
 
   command.add_option_function<std::string>("--target", set_target, "What to compile for")
       ->check(CLI::IsMember(targets))
       ->default_str("cpu");
-  command
-      .add_option_function<std::vector<std::uint32_t>>("--block", set_block, "X[,Y[,Z]] threads")
-      ->delimiter(',')
-      ->expected(1, 3)
-      ->allow_extra_args(false)
-      ->check(CLI::Range(1U, max_block_threads))
+  command.add_option_function<std::string>("--block", set_block, "The block's shape, X[,Y[,Z]]")
       ->default_str("256");
   command.add_option("--kernel", options.kernel, "Only kernels whose names contain this");
   command.add_option("--emit", options.listing_folder, "Write IR and assembly to this folder");
@@ -66,6 +78,7 @@ Expected<int> dispatch(Arguments arguments) {
                               "The flags are those of 'heddle cc'.");
   app.add_subcommand("cc", "Compile and link, with nvcc's flags");
   CLI::App* toolkit = app.add_subcommand("toolkit", "Print a folder that stands in for CUDA's");
+  CLI::App* devices = app.add_subcommand("devices", "List the devices, and which is the default");
   CLI::App* explain_command = app.add_subcommand("explain", "Say how each kernel is compiled");
   explain_command->allow_extras()->footer("heddle explain [OPTION...] [FLAG...] FILE...\n"
                                           "The flags are those of 'heddle cc'.");
@@ -87,6 +100,8 @@ Expected<int> dispatch(Arguments arguments) {
     explain_options.compiler_arguments = explain_command->remaining();
     return as_exit_status(explain(explain_options));
   }
+  if (*devices)
+    return as_exit_status(list_devices());
   if (*toolkit) {
     fmt::print("{}\n", cc::toolkit_folder().string());
     return 0;
