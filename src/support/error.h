@@ -20,6 +20,7 @@ enum class ErrorCode : std::uint8_t {
   InvalidLaunch,
   LaunchTooLarge,
   InvalidImage,
+  UnknownKernel,
   NotFound,
   NotSupported,
   OutOfMemory,
