@@ -19,3 +19,6 @@ target_link_libraries(heddle_llvm INTERFACE LLVM)
 add_library(heddle_lld INTERFACE)
 target_link_libraries(heddle_lld INTERFACE
   ${LLD_ELF_LIBRARY} ${LLD_COMMON_LIBRARY} heddle_llvm ZLIB::ZLIB ${ZSTD_LIBRARY})
+
+set(Boost_USE_STATIC_LIBS ON)
+find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)

@@ -63,6 +63,10 @@ Expected<ImageHeader> read_image_header(const std::byte* start) {
   return header;
 }
 
+bool is_relocatable(ByteView bytes) {
+  return bytes.size() > header_bytes && bytes[header_bytes] != std::byte{0};
+}
+
 Expected<Image> read_image(ByteView bytes) {
   if (bytes.size() < header_bytes)
     return damaged_image("it is shorter than its header");

@@ -77,6 +77,9 @@ Bytes write_image(const Image& image);
 /// Checks the magic number, version, length and digest, and that every offset is in range.
 Expected<Image> read_image(ByteView bytes);
 
+/// Image::relocatable, without the cost of reading or checking the rest.
+bool is_relocatable(ByteView bytes);
+
 /// The header of the image that starts at `start`, for callers that are given no length.
 Expected<ImageHeader> read_image_header(const std::byte* start);
 

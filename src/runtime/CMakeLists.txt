@@ -1,0 +1,1 @@
+heddle_room(runtime USES heddle_protocol)

@@ -8,4 +8,8 @@ namespace heddle {
 /// is too coarse to tell.
 void log_message(std::string_view message);
 
+/// The same, unless the message has been written before or many others have. A program may repeat
+/// a mistake in a loop.
+void log_once(std::string_view message);
+
 } // namespace heddle

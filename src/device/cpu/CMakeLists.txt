@@ -1,0 +1,1 @@
+heddle_room(device_cpu USES heddle_runtime Boost::context)

@@ -1,0 +1,88 @@
+// The many spellings of memcpy and memset.
+#include "api/cudart/transfers.h"
+
+namespace heddle::cudart {
+namespace {
+
+Pitched<std::byte> box_at(void* start, std::size_t pitch) {
+  return {static_cast<std::byte*>(start), pitch};
+}
+Pitched<const std::byte> box_at(const void* start, std::size_t pitch) {
+  return {static_cast<const std::byte*>(start), pitch};
+}
+
+template <class Byte> Pitched<Byte> box_at(const cudaPitchedPtr& memory, cudaPos corner = {}) {
+  Pitched<Byte> box{static_cast<Byte*>(memory.ptr), memory.pitch, memory.pitch * memory.ysize};
+  if (box.start)
+    box.start = box.row(corner.y, corner.z) + corner.x;
+  return box;
+}
+
+Extent to_extent(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
+
+cudaError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
+                    size_t height, cudaMemcpyKind kind, Route route) {
+  return with_session([&](Session& session) {
+    return submit_copy(session, {box_at(to, to_pitch), box_at(from, from_pitch), {width, height}},
+                       kind, route);
+  });
+}
+
+cudaError_t copy_1d(void* to, const void* from, size_t size, cudaMemcpyKind kind, Route route) {
+  return copy_2d(to, size, from, size, size, 1, kind, route);
+}
+
+cudaError_t copy_3d(const cudaMemcpy3DParms* copy, Route route) {
+  return with_session([&](Session& session) -> Outcome {
+    if (!copy)
+      return cudaErrorInvalidValue;
+    if (copy->srcArray || copy->dstArray)
+      return user_error(ErrorCode::NotSupported, "cudaMemcpy3D with a CUDA array is not supported");
+    return submit_copy(session,
+                       {box_at<std::byte>(copy->dstPtr, copy->dstPos),
+                        box_at<const std::byte>(copy->srcPtr, copy->srcPos),
+                        to_extent(copy->extent)},
+                       copy->kind, route);
+  });
+}
+
+cudaError_t copy_between(void* to, int to_device, const void* from, int from_device, size_t size,
+                         Route route) {
+  return with_session([&](Session& session) -> Outcome {
+    HEDDLE_TRY(session.device(to_device));
+    HEDDLE_TRY(session.device(from_device));
+    if (route.synchronous)
+      HEDDLE_TRY(session.synchronize_all());
+    return copy_1d(to, from, size, cudaMemcpyDeviceToDevice, route);
+  });
+}
+
+cudaError_t fill_3d(cudaPitchedPtr to, int value, cudaExtent extent, Route route) {
+  return with_session([&](Session& session) {
+    return submit_fill(
+        session, {box_at<std::byte>(to), static_cast<std::byte>(value), to_extent(extent)}, route);
+  });
+}
+
+cudaError_t fill_2d(void* to, size_t pitch, int value, size_t width, size_t height, Route route) {
+  return fill_3d({to, pitch, width, height}, value, {width, height, 1}, route);
+}
+
+} // namespace
+
+HEDDLE_TRANSFER(cudaMemcpy, copy_1d(to, from, size, kind, route), void* to, const void* from,
+                size_t size, cudaMemcpyKind kind)
+HEDDLE_TRANSFER(cudaMemcpy2D, copy_2d(to, toPitch, from, fromPitch, width, height, kind, route),
+                void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width,
+                size_t height, cudaMemcpyKind kind)
+HEDDLE_TRANSFER(cudaMemcpy3D, copy_3d(copy, route), const cudaMemcpy3DParms* copy)
+HEDDLE_TRANSFER(cudaMemset, fill_2d(to, size, value, size, 1, route), void* to, int value,
+                size_t size)
+HEDDLE_TRANSFER(cudaMemset2D, fill_2d(to, pitch, value, width, height, route), void* to,
+                size_t pitch, int value, size_t width, size_t height)
+HEDDLE_TRANSFER(cudaMemset3D, fill_3d(to, value, extent, route), cudaPitchedPtr to, int value,
+                cudaExtent extent)
+HEDDLE_TRANSFER(cudaMemcpyPeer, copy_between(to, toDevice, from, fromDevice, size, route), void* to,
+                int toDevice, const void* from, int fromDevice, size_t size)
+
+} // namespace heddle::cudart

@@ -1,0 +1,80 @@
+#include "api/cudart/session.h"
+
+namespace heddle::cudart {
+extern "C" {
+
+cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  return with_session([&](Session& session) -> Outcome {
+    if (!event ||
+        (flags & ~(cudaEventBlockingSync | cudaEventDisableTiming | cudaEventInterprocess)))
+      return cudaErrorInvalidValue;
+    if (flags & cudaEventInterprocess)
+      return user_error(ErrorCode::NotSupported,
+                        "events shared between processes are not supported");
+    Device& device = session.current_device();
+    HEDDLE_TRY(device.health());
+    std::unique_ptr<Event> made = HEDDLE_TRY(device.create_event());
+    auto object =
+        std::make_unique<EventObject>(std::move(made), &device, !(flags & cudaEventDisableTiming));
+    return deliver(event, HEDDLE_TRY(session.events.add(std::move(object))));
+  });
+}
+
+cudaError_t cudaEventCreate(cudaEvent_t* event) {
+  return cudaEventCreateWithFlags(event, cudaEventDefault);
+}
+
+cudaError_t cudaEventDestroy(cudaEvent_t event) {
+  return with_session([&](Session& session) {
+    return session.events.remove(event) ? cudaSuccess : cudaErrorInvalidResourceHandle;
+  });
+}
+
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
+  return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
+    const EventObject& object = *HEDDLE_TRY(session.event(event));
+    if (flags != cudaEventRecordDefault)
+      return cudaErrorInvalidValue;
+    if (object.device != &target.device())
+      return cudaErrorInvalidResourceHandle;
+    return target.record(*object.event);
+  });
+}
+
+cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
+  return cudaEventRecordWithFlags(event, stream, cudaEventRecordDefault);
+}
+
+cudaError_t cudaEventQuery(cudaEvent_t event) {
+  return with_session([&](Session& session) -> Outcome {
+    const EventObject& object = *HEDDLE_TRY(session.event(event));
+    if (!object.event->is_reached())
+      return cudaErrorNotReady;
+    return object.device->health();
+  });
+}
+
+cudaError_t cudaEventSynchronize(cudaEvent_t event) {
+  return with_session([&](Session& session) -> Outcome {
+    return HEDDLE_TRY(session.event(event))->event->synchronize();
+  });
+}
+
+cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEvent_t end) {
+  return with_session([&](Session& session) -> Outcome {
+    const EventObject& first = *HEDDLE_TRY(session.event(start));
+    const EventObject& last = *HEDDLE_TRY(session.event(end));
+    for (const EventObject* object : {&first, &last})
+      if (!object->timed || !object->event->is_recorded() || object->device != first.device)
+        return cudaErrorInvalidResourceHandle;
+    if (!first.event->is_reached() || !last.event->is_reached())
+      return cudaErrorNotReady;
+    HEDDLE_TRY(first.device->health());
+    return deliver(milliseconds, std::chrono::duration<double, std::milli>(last.event->time() -
+                                                                           first.event->time())
+                                     .count());
+  });
+}
+
+} // extern "C"
+} // namespace heddle::cudart

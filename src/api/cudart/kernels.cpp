@@ -1,0 +1,122 @@
+// Launches, kernels' attributes and occupancy.
+#include "api/cudart/registry.h"
+#include "api/cudart/session.h"
+
+namespace heddle::cudart {
+namespace {
+
+/// What lies between <<< and >>>.
+struct CallConfiguration {
+  dim3 grid;
+  dim3 block;
+  std::size_t shared_bytes;
+  cudaStream_t stream;
+};
+
+/// A stack, since evaluating a launch's arguments may launch.
+using CallConfigurations = PerThread<std::vector<CallConfiguration>>;
+
+template <class Body> cudaError_t with_kernel(const void* stub, Body body) {
+  return with_session([&](Session& session) -> Outcome {
+    Device& device = session.current_device();
+    return body(*HEDDLE_TRY(Registry::get().kernel(device, stub)), device.properties());
+  });
+}
+
+Dim3 to_dim3(dim3 size) { return {size.x, size.y, size.z}; }
+
+} // namespace
+
+HEDDLE_EXPORT cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block,
+                                                     std::size_t* shared_bytes,
+                                                     cudaStream_t* stream) {
+  std::vector<CallConfiguration>& stack = CallConfigurations::get();
+  const bool found = !stack.empty();
+  // Clang launches whatever this returns, so without a configuration it gets one that is refused.
+  const CallConfiguration top = found ? stack.back() : CallConfiguration{0, 0, 0, nullptr};
+  std::tie(*grid, *block, *shared_bytes, *stream) =
+      std::tie(top.grid, top.block, top.shared_bytes, top.stream);
+  if (!found)
+    return cudaErrorMissingConfiguration;
+  stack.pop_back();
+  return cudaSuccess;
+}
+
+extern "C" {
+
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
+                                     cudaStream_t stream) {
+  CallConfigurations::get().push_back({grid, block, sharedBytes, stream});
+  return 0;
+}
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                             size_t sharedBytes, cudaStream_t stream) {
+  return with_stream(stream, [&](Session&, Stream& target) -> Outcome {
+    Kernel& loaded = *HEDDLE_TRY(Registry::get().kernel(target.device(), kernel));
+    const Launch launch{to_dim3(grid), to_dim3(block), sharedBytes, arguments};
+    HEDDLE_TRY(loaded.check(launch));
+    return target.launch(loaded, launch);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return with_kernel(kernel, [&](const Kernel& loaded, const DeviceProperties& device) {
+    const auto version = static_cast<int>(10 * device.capability_major + device.capability_minor);
+    return deliver(
+        attributes,
+        cudaFuncAttributes{
+            .sharedSizeBytes = loaded.info().static_shared_bytes,
+            .maxThreadsPerBlock = static_cast<int>(loaded.max_threads()),
+            // The most that does not limit occupancy.
+            .numRegs = static_cast<int>(device.resident_registers / device.resident_threads),
+            .ptxVersion = version,
+            .binaryVersion = version,
+            .maxDynamicSharedSizeBytes = static_cast<int>(loaded.max_dynamic_shared_bytes()),
+            .preferredShmemCarveout = loaded.shared_carveout});
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return with_kernel(kernel, [&](Kernel& loaded, const DeviceProperties&) -> Outcome {
+    if (attribute == cudaFuncAttributeMaxDynamicSharedMemorySize && value >= 0)
+      return loaded.allow_dynamic_shared_bytes(value);
+    if (attribute != cudaFuncAttributePreferredSharedMemoryCarveout ||
+        value < cudaSharedmemCarveoutDefault || value > cudaSharedmemCarveoutMaxShared)
+      return cudaErrorInvalidValue;
+    loaded.shared_carveout = value;
+    return cudaSuccess;
+  });
+}
+
+// These two are preferences, which CUDA lets a device ignore.
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache config) {
+  return with_kernel(kernel,
+                     [&](auto&&...) { return valid_if(config <= cudaFuncCachePreferEqual); });
+}
+
+cudaError_t cudaFuncSetSharedMemConfig(const void* kernel, cudaSharedMemConfig config) {
+  return with_kernel(kernel,
+                     [&](auto&&...) { return valid_if(config <= cudaSharedMemBankSizeEightByte); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, const void* kernel,
+                                                                   int blockSize,
+                                                                   size_t sharedBytes,
+                                                                   unsigned flags) {
+  return with_kernel(kernel, [&](const Kernel& loaded, const DeviceProperties&) -> Outcome {
+    if (blockSize <= 0 || flags > cudaOccupancyDisableCachingOverride)
+      return cudaErrorInvalidValue;
+    return deliver(blocks, loaded.resident_blocks(blockSize, sharedBytes));
+  });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int blockSize, size_t sharedBytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(blocks, kernel, blockSize,
+                                                                sharedBytes, cudaOccupancyDefault);
+}
+
+} // extern "C"
+} // namespace heddle::cudart

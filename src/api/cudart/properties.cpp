@@ -1,0 +1,158 @@
+// A device's properties in CUDA's terms. What is left at zero is what Heddle lacks.
+#include "api/cudart/session.h"
+#include "support/digest.h"
+
+#include <algorithm>
+#include <climits>
+
+namespace heddle::cudart {
+namespace {
+
+// Programs divide by these, and a processor does not reveal them. They describe two channels of
+// DDR4-3200.
+constexpr int nominal_memory_khz = 1'600'000;
+constexpr int nominal_bus_bits = 128;
+
+int as_int(std::uint64_t value) {
+  return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX));
+}
+
+cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
+  cudaDeviceProp cuda{};
+  device.name.copy(cuda.name, sizeof cuda.name - 1);
+  cuda.uuid =
+      std::bit_cast<cudaUUID_t>(Digest::of(bytes_of(device.name + std::to_string(ordinal))));
+  cuda.pciDeviceID = ordinal;
+  cuda.major = as_int(device.capability_major);
+  cuda.minor = as_int(device.capability_minor);
+  cuda.multiProcessorCount = as_int(device.processors);
+  cuda.clockRate = as_int(device.clock_khz);
+  cuda.singleToDoublePrecisionPerfRatio = 2;
+
+  cuda.warpSize = warp_size;
+  cuda.maxThreadsPerBlock = as_int(device.max_threads);
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    cuda.maxThreadsDim[axis] = as_int(device.max_block[axis]);
+    cuda.maxGridSize[axis] = as_int(device.max_grid[axis]);
+  }
+  cuda.sharedMemPerBlock = device.default_shared_bytes;
+  cuda.sharedMemPerBlockOptin = device.max_shared_bytes;
+  cuda.reservedSharedMemPerBlock = device.reserved_shared_bytes;
+  cuda.sharedMemPerMultiprocessor = device.resident_shared_bytes;
+  cuda.regsPerBlock = cuda.regsPerMultiprocessor = as_int(device.resident_registers);
+  cuda.maxThreadsPerMultiProcessor = as_int(device.resident_threads);
+  cuda.maxBlocksPerMultiProcessor = as_int(device.resident_blocks);
+
+  cuda.totalGlobalMem = device.memory_bytes;
+  cuda.totalConstMem = device.constant_bytes;
+  cuda.l2CacheSize = as_int(device.cache_bytes);
+  cuda.memoryClockRate = nominal_memory_khz;
+  cuda.memoryBusWidth = nominal_bus_bits;
+  cuda.memPitch = INT_MAX;
+  cuda.textureAlignment = cuda.surfaceAlignment = 256;
+  cuda.texturePitchAlignment = 32;
+  cuda.globalL1CacheSupported = cuda.localL1CacheSupported = 1;
+
+  cuda.unifiedAddressing = cuda.managedMemory = cuda.canMapHostMemory = cuda.hostRegisterSupported =
+      1;
+  cuda.hostRegisterReadOnlySupported = 1;
+  cuda.integrated = cuda.concurrentManagedAccess = cuda.directManagedMemAccessFromHost =
+      cuda.hostNativeAtomicSupported = cuda.canUseHostPointerForRegisteredMem =
+          device.shares_host_memory;
+  cuda.concurrentKernels = cuda.deviceOverlap = cuda.streamPrioritiesSupported =
+      cuda.computePreemptionSupported = 1;
+  cuda.asyncEngineCount = 2;
+  return cuda;
+}
+
+std::optional<int> attribute_of(const cudaDeviceProp& cuda, cudaDeviceAttr attribute) {
+  switch (attribute) {
+  case cudaDevAttrMaxThreadsPerBlock: return cuda.maxThreadsPerBlock;
+  case cudaDevAttrMaxBlockDimX: return cuda.maxThreadsDim[0];
+  case cudaDevAttrMaxBlockDimY: return cuda.maxThreadsDim[1];
+  case cudaDevAttrMaxBlockDimZ: return cuda.maxThreadsDim[2];
+  case cudaDevAttrMaxGridDimX: return cuda.maxGridSize[0];
+  case cudaDevAttrMaxGridDimY: return cuda.maxGridSize[1];
+  case cudaDevAttrMaxGridDimZ: return cuda.maxGridSize[2];
+  case cudaDevAttrMaxSharedMemoryPerBlock: return as_int(cuda.sharedMemPerBlock);
+  case cudaDevAttrTotalConstantMemory: return as_int(cuda.totalConstMem);
+  case cudaDevAttrWarpSize: return cuda.warpSize;
+  case cudaDevAttrMaxPitch: return as_int(cuda.memPitch);
+  case cudaDevAttrMaxRegistersPerBlock: return cuda.regsPerBlock;
+  case cudaDevAttrClockRate: return cuda.clockRate;
+  case cudaDevAttrTextureAlignment: return as_int(cuda.textureAlignment);
+  case cudaDevAttrGpuOverlap: return cuda.deviceOverlap;
+  case cudaDevAttrMultiProcessorCount: return cuda.multiProcessorCount;
+  case cudaDevAttrIntegrated: return cuda.integrated;
+  case cudaDevAttrCanMapHostMemory: return cuda.canMapHostMemory;
+  case cudaDevAttrSurfaceAlignment: return as_int(cuda.surfaceAlignment);
+  case cudaDevAttrConcurrentKernels: return cuda.concurrentKernels;
+  case cudaDevAttrPciDeviceId: return cuda.pciDeviceID;
+  case cudaDevAttrMemoryClockRate: return cuda.memoryClockRate;
+  case cudaDevAttrGlobalMemoryBusWidth: return cuda.memoryBusWidth;
+  case cudaDevAttrL2CacheSize: return cuda.l2CacheSize;
+  case cudaDevAttrMaxThreadsPerMultiProcessor: return cuda.maxThreadsPerMultiProcessor;
+  case cudaDevAttrAsyncEngineCount: return cuda.asyncEngineCount;
+  case cudaDevAttrUnifiedAddressing: return cuda.unifiedAddressing;
+  case cudaDevAttrTexturePitchAlignment: return as_int(cuda.texturePitchAlignment);
+  case cudaDevAttrComputeCapabilityMajor: return cuda.major;
+  case cudaDevAttrComputeCapabilityMinor: return cuda.minor;
+  case cudaDevAttrStreamPrioritiesSupported: return cuda.streamPrioritiesSupported;
+  case cudaDevAttrGlobalL1CacheSupported: return cuda.globalL1CacheSupported;
+  case cudaDevAttrLocalL1CacheSupported: return cuda.localL1CacheSupported;
+  case cudaDevAttrMaxSharedMemoryPerMultiprocessor: return as_int(cuda.sharedMemPerMultiprocessor);
+  case cudaDevAttrMaxRegistersPerMultiprocessor: return cuda.regsPerMultiprocessor;
+  case cudaDevAttrManagedMemory: return cuda.managedMemory;
+  case cudaDevAttrHostNativeAtomicSupported: return cuda.hostNativeAtomicSupported;
+  case cudaDevAttrSingleToDoublePrecisionPerfRatio: return cuda.singleToDoublePrecisionPerfRatio;
+  case cudaDevAttrConcurrentManagedAccess: return cuda.concurrentManagedAccess;
+  case cudaDevAttrComputePreemptionSupported: return cuda.computePreemptionSupported;
+  case cudaDevAttrCanUseHostPointerForRegisteredMem: return cuda.canUseHostPointerForRegisteredMem;
+  case cudaDevAttrMaxSharedMemoryPerBlockOptin: return as_int(cuda.sharedMemPerBlockOptin);
+  case cudaDevAttrHostRegisterSupported: return cuda.hostRegisterSupported;
+  case cudaDevAttrDirectManagedMemAccessFromHost: return cuda.directManagedMemAccessFromHost;
+  case cudaDevAttrMaxBlocksPerMultiprocessor: return cuda.maxBlocksPerMultiProcessor;
+  case cudaDevAttrReservedSharedMemoryPerBlock: return as_int(cuda.reservedSharedMemPerBlock);
+  case cudaDevAttrHostRegisterReadOnlySupported: return cuda.hostRegisterReadOnlySupported;
+  default:
+    if (attribute < cudaDevAttrMaxThreadsPerBlock || attribute > cudaDevAttrIpcEventSupport)
+      return std::nullopt;
+    return 0;
+  }
+}
+
+template <class Body> cudaError_t with_properties(int ordinal, Body body) {
+  return with_session([&](Session& session) -> Outcome {
+    return body(cuda_properties(HEDDLE_TRY(session.device(ordinal))->properties(), ordinal));
+  });
+}
+
+} // namespace
+
+extern "C" {
+
+cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
+  return with_properties(device,
+                         [&](const cudaDeviceProp& cuda) { return deliver(properties, cuda); });
+}
+
+cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int device) {
+  return with_properties(device, [&](const cudaDeviceProp& cuda) {
+    const std::optional<int> found = attribute_of(cuda, attribute);
+    return found ? deliver(value, *found) : cudaErrorInvalidValue;
+  });
+}
+
+cudaError_t cudaDeviceGetPCIBusId(char* text, int length, int device) {
+  return with_properties(device, [&](const cudaDeviceProp& cuda) {
+    if (!text || length <= 0)
+      return cudaErrorInvalidValue;
+    *fmt::format_to_n(text, length - 1, "{:04X}:{:02X}:{:02X}.0", cuda.pciDomainID, cuda.pciBusID,
+                      cuda.pciDeviceID)
+         .out = '\0';
+    return cudaSuccess;
+  });
+}
+
+} // extern "C"
+} // namespace heddle::cudart

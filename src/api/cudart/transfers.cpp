@@ -1,0 +1,76 @@
+#include "api/cudart/transfers.h"
+
+namespace heddle::cudart {
+namespace {
+
+/// Empty for pageable memory, which is all that the runtime does not know.
+using Residence = std::optional<MemoryKind>;
+
+template <class Byte> bool pitches_fit(const Pitched<Byte>& box, Extent extent) {
+  return (extent.rows == 1 || box.row_pitch >= extent.row_bytes) &&
+         (extent.slices == 1 ||
+          box.slice_pitch / extent.rows >= std::max(box.row_pitch, extent.row_bytes));
+}
+
+template <class Byte>
+Expected<Residence> residence_of(Session& session, const Pitched<Byte>& box, Extent extent,
+                                 bool on_device, std::string_view role) {
+  const std::optional<Allocation> found = session.runtime().allocations().find(box.start);
+  const std::optional<std::size_t> span = box.span(extent);
+  if (!box.start || (!found && on_device))
+    return user_error(ErrorCode::InvalidValue, "the {}, {}, is not {}", role, fmt::ptr(box.start),
+                      box.start ? "in any live allocation of the device" : "an address");
+  if (!span || *span > PTRDIFF_MAX)
+    return user_error(ErrorCode::InvalidValue, "the {} is larger than the address space", role);
+  // Host memory may be registered in part, or in pieces.
+  if (!found || (found->origin == Allocation::Origin::Registered && !on_device &&
+                 *span > found->bytes_from(box.start)))
+    return Residence();
+  if (*span > found->bytes_from(box.start))
+    return user_error(ErrorCode::InvalidValue,
+                      "the {} needs {} bytes, but has only {} before its allocation ends", role,
+                      *span, found->bytes_from(box.start));
+  return found->kind;
+}
+
+} // namespace
+
+Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route route) {
+  if (kind > cudaMemcpyDefault)
+    return cudaErrorInvalidMemcpyDirection;
+  Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
+  HEDDLE_TRY(stream.device().health());
+  if (copy.extent.empty())
+    return cudaSuccess;
+  if (!pitches_fit(copy.to, copy.extent) || !pitches_fit(copy.from, copy.extent))
+    return cudaErrorInvalidPitchValue;
+  const bool both = kind == cudaMemcpyDeviceToDevice;
+  const Residence to =
+      HEDDLE_TRY(residence_of(session, copy.to, copy.extent, both || kind == cudaMemcpyHostToDevice,
+                              "destination of a copy"));
+  const Residence from = HEDDLE_TRY(residence_of(
+      session, copy.from, copy.extent, both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
+
+  const auto is_host = [](Residence residence) {
+    return !residence || residence == MemoryKind::Pinned;
+  };
+  const bool waits = route.synchronous || !to || (is_host(to) && is_host(from));
+  copy.source_is_transient = !from && !waits;
+  HEDDLE_TRY(stream.copy(copy));
+  return waits ? stream.synchronize() : Status();
+}
+
+Outcome submit_fill(Session& session, const Fill& fill, Route route) {
+  Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
+  HEDDLE_TRY(stream.device().health());
+  if (fill.extent.empty())
+    return cudaSuccess;
+  if (!pitches_fit(fill.to, fill.extent))
+    return cudaErrorInvalidValue;
+  const Residence to =
+      HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
+  HEDDLE_TRY(stream.fill(fill));
+  return route.synchronous && to != MemoryKind::Device ? stream.synchronize() : Status();
+}
+
+} // namespace heddle::cudart

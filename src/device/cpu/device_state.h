@@ -1,0 +1,52 @@
+#pragma once
+
+#include "device/cpu/memory_pool.h"
+#include "device/cpu/print.h"
+#include "runtime/runtime.h"
+
+namespace heddle::cpu {
+
+/// The first fault of a device.
+class Health {
+public:
+  /// Cheap enough to ask before each block.
+  bool has_failed() const { return failed_.load(std::memory_order_relaxed); }
+  Status status() const { return failed_ ? error() : Status(); }
+
+  /// Unless there is a fault already, stops the device, and prints and keeps what `describe`
+  /// returns. Nobody learns of the fault before it has been printed.
+  bool fail(const std::function<Error()>& describe);
+  void clear() { failed_ = false; }
+
+private:
+  Status error() const;
+
+  std::atomic<bool> failed_ = false;
+  mutable std::mutex mutex_;
+  Error error_;
+};
+
+/// What the streams, images and running kernels of one device share.
+struct DeviceState {
+  static constexpr std::size_t default_stack_limit = 1 << 10;
+  static constexpr std::size_t default_print_limit = 1 << 20;
+  static constexpr std::size_t default_heap_limit = 8 << 20;
+
+  Runtime& runtime;
+  const Backend backend;
+  const DeviceProperties properties;
+  std::atomic<std::size_t> stack_limit = default_stack_limit;
+  std::atomic<std::size_t> print_limit = default_print_limit;
+  Health health{};
+  PrintBuffer output{};
+  MemoryPool memory{256, properties.memory_bytes};
+  MemoryPool heap{16, default_heap_limit}; ///< For malloc in kernels.
+
+  /// Ends a wait: shows what kernels have printed, and says whether one failed.
+  Status report() {
+    output.flush();
+    return health.status();
+  }
+};
+
+} // namespace heddle::cpu

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "support/error.h"
+
+#include <span>
+
+namespace heddle::cpu {
+
+/// Owns zeroed pages, which take memory only once touched, between two guards that fault.
+class Mapping {
+public:
+  Mapping() = default;
+  Mapping(Mapping&& other) noexcept { swap(other); }
+  Mapping& operator=(Mapping other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~Mapping();
+
+  /// `bytes` is rounded up to whole pages; `guard_bytes` and `alignment` are whole pages already.
+  static Expected<Mapping> create(std::size_t bytes, std::size_t guard_bytes,
+                                  std::size_t alignment = 0);
+
+  std::byte* begin() const { return usable_.data(); }
+  std::byte* end() const { return usable_.data() + usable_.size(); }
+  std::size_t size() const { return usable_.size(); }
+
+  /// Whether `address` is in the guard that a stack would grow into.
+  bool is_just_below(const std::byte* address) const {
+    return address >= reserved_.data() && address < begin();
+  }
+
+  void prefer_huge_pages() const;
+
+private:
+  void swap(Mapping& other) {
+    std::swap(reserved_, other.reserved_);
+    std::swap(usable_, other.usable_);
+  }
+
+  std::span<std::byte> reserved_;
+  std::span<std::byte> usable_;
+};
+
+} // namespace heddle::cpu

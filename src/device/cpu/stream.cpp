@@ -1,0 +1,142 @@
+#include "device/cpu/stream.h"
+
+#include "device/cpu/commands.h"
+
+namespace heddle::cpu {
+namespace {
+
+/// A transient source up to this size is copied into the queue. For a larger one the caller waits.
+constexpr std::size_t max_staged_bytes = 64 << 10;
+
+std::chrono::nanoseconds device_time() {
+  return std::chrono::steady_clock::now().time_since_epoch();
+}
+
+} // namespace
+
+CpuEvent::Recording CpuEvent::recording() const {
+  const std::scoped_lock lock(mutex_);
+  return recording_;
+}
+
+void CpuEvent::set_recording(Recording recording) {
+  const std::scoped_lock lock(mutex_);
+  recording_ = std::move(recording);
+}
+
+Status CpuEvent::synchronize() {
+  scheduler_.wait(recording().marker);
+  return state_.report();
+}
+
+std::chrono::nanoseconds CpuEvent::time() const {
+  const Recording latest = recording();
+  return latest.time && latest.marker.is_reached() ? *latest.time : std::chrono::nanoseconds();
+}
+
+CpuStream::CpuStream(Device& device, StreamOptions options, DeviceState& state,
+                     Scheduler& scheduler, Queue& queue, Queue& default_queue)
+    : Stream(device, options), state_(state), scheduler_(scheduler), queue_(queue),
+      default_queue_(default_queue) {
+  queue.blocking = options.blocking;
+  queue.priority = options.priority;
+}
+
+void CpuStream::for_each_predecessor(auto visit) const {
+  if (&queue_ == &default_queue_) {
+    for (Queue* other = scheduler_.newest_queue(); other; other = other->older())
+      if (other != &queue_ && other->blocking)
+        visit(other->end());
+  } else if (options().blocking) {
+    visit(default_queue_.end());
+  }
+}
+
+Expected<std::unique_lock<std::mutex>> CpuStream::begin_submission() {
+  HEDDLE_TRY(state_.health.status());
+  std::unique_lock lock(queue_.submission);
+  for_each_predecessor([this](Marker marker) {
+    if (!marker.is_reached())
+      scheduler_.submit<WaitCommand>(queue_, 0, marker);
+  });
+  return lock;
+}
+
+Status CpuStream::launch(Kernel& kernel, const Launch& launch) {
+  HEDDLE_TRY(state_.health.status());
+  const Code& code = *HEDDLE_TRY(static_cast<CpuKernel&>(kernel).code_for(launch));
+  const auto lock = HEDDLE_TRY(begin_submission());
+  scheduler_.submit<LaunchCommand>(queue_, code.kernel.argument_bytes, code, launch);
+  return {};
+}
+
+Status CpuStream::copy(const Copy& copy) {
+  Copy queued = copy;
+  queued.source_is_transient &=
+      copy.extent.rows * copy.extent.slices == 1 && copy.extent.row_bytes <= max_staged_bytes;
+  auto lock = HEDDLE_TRY(begin_submission());
+  scheduler_.submit<CopyCommand>(queue_, queued.source_is_transient ? copy.extent.row_bytes : 0,
+                                 state_.health, queued);
+  const Marker end = queue_.end();
+  lock.unlock();
+  if (copy.source_is_transient && !queued.source_is_transient)
+    scheduler_.wait(end);
+  return {};
+}
+
+Status CpuStream::fill(const Fill& fill) {
+  const auto lock = HEDDLE_TRY(begin_submission());
+  scheduler_.submit<FillCommand>(queue_, 0, state_.health, fill);
+  return {};
+}
+
+Status CpuStream::call(Callback callback) {
+  const auto lock = HEDDLE_TRY(begin_submission());
+  scheduler_.submit<CallCommand>(
+      queue_, 0, [&state = state_, callback = std::move(callback)] { callback(state.report()); });
+  return {};
+}
+
+Status CpuStream::record(Event& event) {
+  const auto lock = HEDDLE_TRY(begin_submission());
+  const auto time = std::make_shared<std::chrono::nanoseconds>(device_time());
+  if (!queue_.is_idle())
+    scheduler_.submit<CallCommand>(queue_, 0, [time] { *time = device_time(); });
+  static_cast<CpuEvent&>(event).set_recording({queue_.end(), time});
+  return {};
+}
+
+Status CpuStream::wait_for(const Event& event) {
+  const auto* ours = dynamic_cast<const CpuEvent*>(&event);
+  if (!ours)
+    return user_error(
+        ErrorCode::NotSupported,
+        "waiting for an event of another kind of device is not supported on this device");
+  const Marker marker = ours->recording().marker;
+  const auto lock = HEDDLE_TRY(begin_submission());
+  if (marker.is_reached())
+    return {};
+  if (Scheduler& owner = ours->scheduler(); &owner != &scheduler_)
+    scheduler_.submit<CallCommand>(queue_, 0, [&owner, marker] { owner.wait(marker); });
+  else
+    scheduler_.submit<WaitCommand>(queue_, 0, marker);
+  return {};
+}
+
+// Waiting for the default stream, or asking after it, counts as work in it.
+
+bool CpuStream::is_idle() const {
+  bool idle = queue_.is_idle();
+  if (&queue_ == &default_queue_)
+    for_each_predecessor([&](Marker marker) { idle &= marker.is_reached(); });
+  return idle;
+}
+
+Status CpuStream::synchronize() {
+  scheduler_.wait(queue_.end());
+  if (&queue_ == &default_queue_)
+    for_each_predecessor([this](Marker marker) { scheduler_.wait(marker); });
+  return state_.report();
+}
+
+} // namespace heddle::cpu

@@ -1,0 +1,101 @@
+#include "runtime/compile_service.h"
+
+#include "protocol/encoding.h"
+
+#include <sys/stat.h>
+
+namespace heddle {
+namespace {
+
+/// Changes when the file is replaced.
+struct FileStamp {
+  std::int64_t size = 0;
+  std::int64_t seconds = 0;
+  std::int64_t nanoseconds = 0;
+};
+
+FileStamp stamp_of(const std::filesystem::path& file) {
+  struct stat status{};
+  ::stat(file.c_str(), &status);
+  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+}
+
+struct Toolchain {
+  FileStamp compiler;
+  FileStamp device_library;
+  std::vector<std::uint32_t> processor;
+};
+
+struct KernelSubject {
+  std::string purpose = "compile";
+  Digest image;
+  std::string kernel;
+  Variant variant;
+};
+
+struct LinkSubject {
+  std::string purpose = "link";
+  std::vector<Digest> images;
+};
+
+} // namespace
+
+CompileService::CompileService(const Installation& installation, const Processor& processor,
+                               DiskCache cache)
+    : process_(installation.compile_program()), cache_(std::move(cache)),
+      toolchain_(encode(Toolchain{stamp_of(installation.compile_program()),
+                                  stamp_of(installation.device_library()), processor.identity})) {}
+
+template <class MakeRequest>
+auto CompileService::ask(const auto& subject, MakeRequest make_request)
+    -> Expected<typename std::invoke_result_t<MakeRequest>::Reply> {
+  using Reply = typename std::invoke_result_t<MakeRequest>::Reply;
+  const Digest key = Digest::of(encode(std::pair(toolchain_, subject)));
+  if (const std::optional<Bytes> entry = cache_.load(key))
+    if (std::optional<Reply> reply = decode<Reply>(*entry))
+      return *std::move(reply);
+  Expected<Reply> reply = process_.ask(make_request());
+  if (reply)
+    cache_.store(key, encode(*reply));
+  return reply;
+}
+
+Expected<CompiledKernel> CompileService::compile(const LinkedImage& image, const KernelInfo& kernel,
+                                                 Variant variant) {
+  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .variant = variant};
+  Expected<CompiledKernel> compiled = ask(subject, [&] {
+    return CompileRequest{.image = copy_bytes(image.bytes),
+                          .kernel = kernel.symbol,
+                          .backend = variant.backend,
+                          .instruction_set = variant.instruction_set,
+                          .specialisation = variant.specialisation};
+  });
+  if (!compiled)
+    return user_error(compiled.error().code, "cannot compile kernel '{}': {}", kernel.source_name,
+                      compiled.error().message);
+  return compiled;
+}
+
+Expected<Bytes> CompileService::link(std::span<const ByteView> images) {
+  LinkSubject subject;
+  for (const ByteView image : images)
+    subject.images.push_back(HEDDLE_TRY(read_image_header(image.data())).digest);
+  Expected<ImageReply> linked = ask(subject, [&] {
+    LinkRequest request;
+    for (const ByteView image : images)
+      request.images.push_back(copy_bytes(image));
+    return request;
+  });
+  if (!linked)
+    return user_error(linked.error().code, "cannot link the program's device code: {}",
+                      linked.error().message);
+  return std::move(linked->image);
+}
+
+std::vector<SourceLocation> CompileService::locate(ByteView object, std::uint64_t offset) {
+  return process_.ask(LocateRequest{.object = copy_bytes(object), .offset = offset})
+      .value_or(LocateReply{})
+      .frames;
+}
+
+} // namespace heddle

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "protocol/compile_process.h"
+#include "runtime/device.h"
+#include "runtime/processor.h"
+#include "support/cache.h"
+
+namespace heddle {
+
+/// Which code is wanted for a kernel.
+struct Variant {
+  Backend backend = Backend::Simd;
+  InstructionSet instruction_set = InstructionSet::Native;
+  Specialisation specialisation;
+};
+
+/// The compile process behind the disk cache. The process starts only when the cache lacks an
+/// answer.
+class CompileService {
+public:
+  CompileService(const Installation& installation, const Processor& processor, DiskCache cache);
+
+  /// An error names the kernel.
+  Expected<CompiledKernel> compile(const LinkedImage& image, const KernelInfo& kernel,
+                                   Variant variant);
+  Expected<Bytes> link(std::span<const ByteView> images);
+  /// The source lines of an instruction, innermost first; none if they cannot be found.
+  std::vector<SourceLocation> locate(ByteView object, std::uint64_t offset);
+
+private:
+  /// `subject` stands for the request, which is made only on a miss since it holds whole images.
+  template <class MakeRequest>
+  auto ask(const auto& subject, MakeRequest make_request)
+      -> Expected<typename std::invoke_result_t<MakeRequest>::Reply>;
+
+  CompileProcess process_;
+  DiskCache cache_;
+  Bytes toolchain_; ///< What shapes an answer besides the request.
+};
+
+} // namespace heddle

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "protocol/image.h"
+#include "runtime/properties.h"
+
+#include <atomic>
+
+namespace heddle {
+
+struct Launch {
+  Dim3 grid;
+  Dim3 block;
+  std::size_t dynamic_shared_bytes = 0;
+  void* const* arguments = nullptr; ///< The address of each parameter's value.
+};
+
+/// A kernel that is loaded on a device, and the rules for launching it there. Each device derives
+/// its own.
+class Kernel {
+public:
+  Kernel(const KernelInfo& info, const DeviceProperties& device);
+  virtual ~Kernel() = default;
+
+  const KernelInfo& info() const { return info_; }
+  unsigned max_threads() const;
+  std::uint32_t max_dynamic_shared_bytes() const { return max_dynamic_shared_bytes_; }
+  Status allow_dynamic_shared_bytes(std::size_t bytes);
+
+  Status check(const Launch& launch) const;
+  /// How many such blocks fit one processor's limits.
+  unsigned resident_blocks(unsigned threads, std::size_t dynamic_shared_bytes) const;
+
+  /// A hint, in percent, of how to divide a cache with shared memory; -1 for none.
+  std::atomic<int> shared_carveout = -1;
+
+private:
+  const KernelInfo& info_;
+  const DeviceProperties& device_;
+  std::atomic<std::uint32_t> max_dynamic_shared_bytes_;
+};
+
+} // namespace heddle

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "protocol/dim3.h"
+
+#include <cstddef>
+#include <string>
+
+namespace heddle {
+
+/// What a device is and can do. The defaults are the limits of compute capability 8.0.
+struct DeviceProperties {
+  std::string name;
+  std::uint64_t memory_bytes = 0;
+  std::uint64_t cache_bytes = 0;
+  unsigned processors = 1; ///< How many blocks are sure to run at once.
+  unsigned clock_khz = 0;  ///< The rate of a kernel's clock().
+  bool shares_host_memory = false;
+
+  unsigned capability_major = 8;
+  unsigned capability_minor = 0;
+  unsigned max_threads = max_block_threads;
+  Dim3 max_block{1024, 1024, 64};
+  Dim3 max_grid{0x7fff'ffff, 0xffff, 0xffff};
+  std::uint32_t max_argument_bytes = 32764;
+  std::uint32_t constant_bytes = 64 << 10;
+  std::uint32_t default_shared_bytes = 48 << 10; ///< For a block, unless its kernel asks for more.
+  std::uint32_t max_shared_bytes = 163 << 10;
+  std::uint32_t reserved_shared_bytes = 1 << 10; ///< What each block takes besides its own.
+
+  // The limits of one processor, from which programs choose their grids.
+  unsigned resident_threads = 2048;
+  unsigned resident_blocks = 32;
+  unsigned resident_registers = 64 << 10;
+  std::uint32_t resident_shared_bytes = 164 << 10;
+
+  int most_urgent_priority = -5; ///< The least urgent is 0.
+};
+
+/// What a program may adjust on a device.
+enum class Limit : std::uint8_t { StackBytes, PrintBufferBytes, HeapBytes };
+
+} // namespace heddle

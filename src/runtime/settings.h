@@ -1,0 +1,38 @@
+#pragma once
+
+#include "protocol/messages.h"
+#include "support/error.h"
+
+#include <filesystem>
+#include <optional>
+#include <vector>
+
+namespace heddle {
+
+enum class DeviceKind : std::uint8_t { Cpu, Reference, Cuda, Hip, OpenCl };
+
+/// The word for it in HEDDLE_DEVICE.
+std::string_view name_of(DeviceKind kind);
+
+/// One word of HEDDLE_DEVICE.
+struct DeviceSelector {
+  DeviceKind kind = DeviceKind::Cpu;
+  std::optional<unsigned> index; ///< Without one, every device of the kind.
+
+  std::string text() const;
+  bool operator==(const DeviceSelector&) const = default;
+};
+
+/// What the user chooses through HEDDLE_* variables.
+struct Settings {
+  std::vector<DeviceSelector> devices; ///< Empty for the default.
+  std::optional<unsigned> threads;
+  InstructionSet instruction_set = InstructionSet::Native;
+  bool strict = false;
+  std::filesystem::path cache_folder; ///< Empty for no cache.
+
+  /// An error quotes the variable and its value, and says what would be valid.
+  static Expected<Settings> from_environment();
+};
+
+} // namespace heddle
