@@ -5,7 +5,7 @@
 
 #include <cstdio>
 #include <thread>
-#include <xmmintrin.h>
+#include <pmmintrin.h>
 
 namespace heddle::cpu {
 namespace {
@@ -110,8 +110,11 @@ void Executor::start(Handover handover) {
   Executor& self = *static_cast<Executor*>(handover.data);
   self.caller_ = handover.fctx;
   // Switching back restores the caller's modes.
-  if ((_mm_getcsr() & ~_MM_EXCEPT_MASK) != default_float_modes)
-    _mm_setcsr(default_float_modes);
+  constexpr unsigned flush_modes = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
+  const unsigned modes =
+      default_float_modes | (self.code_->compiled.flush_subnormals ? flush_modes : 0);
+  if ((_mm_getcsr() & ~_MM_EXCEPT_MASK) != modes)
+    _mm_setcsr(modes);
   self.run_blocks();
   switch_to(self.caller_);
   HEDDLE_UNREACHABLE("a finished launch was resumed");

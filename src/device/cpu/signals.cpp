@@ -1,6 +1,7 @@
 #include "device/cpu/signals.h"
 
 #include "device/cpu/executor.h"
+#include "device/cpu/machine.h"
 
 #include <csignal>
 #include <ucontext.h>
