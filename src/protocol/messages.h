@@ -71,7 +71,7 @@ struct CompiledKernel {
   std::uint32_t shared_bytes = 0;  ///< Shared memory that the code needs besides the dynamic part.
   std::uint64_t scratch_bytes = 0; ///< Simd: working memory for one block.
   std::uint64_t stack_bytes = 0;   ///< Stack for one call of the entry point, recursion aside.
-  bool flush_subnormals = false; ///< Whether to run it with the processor flushing them to zero.
+  bool flush_subnormals = false;   ///< Whether to run it with the processor flushing them to zero.
   std::vector<Remark> remarks;
   std::vector<Listing> listings;
 };

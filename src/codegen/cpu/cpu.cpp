@@ -6,6 +6,7 @@
 #include "codegen/cpu/polling.h"
 #include "codegen/cpu/prepare.h"
 #include "codegen/cpu/private_memory.h"
+#include "codegen/cpu/registers.h"
 #include "codegen/cpu/scalarise.h"
 #include "codegen/cpu/schedule.h"
 #include "codegen/cpu/width.h"
@@ -77,12 +78,18 @@ void describe(host::Kernel& kernel, const Plan& plan) {
                               plan.regions->slot_types().size()));
 }
 
-constexpr StringLiteral vector_pipeline =
-    "function(simplifycfg,sroa,early-cse,instcombine<no-verify-fixpoint>,jump-threading,"
-    "simplifycfg,"
-    "loop-mssa(licm),gvn<no-pre>,instcombine<no-verify-fixpoint>,"
-    "loop(indvars,loop-deletion),dse,adce,simplifycfg,instcombine<no-verify-fixpoint>,"
-    "loop-mssa(licm)),globaldce";
+void optimise(Function& entry, const host::Target& target) {
+  ir::run_passes(entry, "sroa,early-cse");
+  split_vectors(entry, target.float_lanes());
+  ir::run_passes(entry,
+                 "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
+                 "loop-mssa(licm),gvn<no-pre>,instcombine<no-verify-fixpoint>,"
+                 "loop(indvars,loop-deletion),dse,adce,simplifycfg,instcombine<no-verify-fixpoint>,"
+                 "loop-mssa(licm)",
+                 &target.machine());
+  if (target.vector_unit() != host::VectorUnit::Avx512)
+    hold_masks_as_integers(entry, target.float_lanes());
+}
 
 } // namespace
 
@@ -98,6 +105,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   for (Function& callee : module)
     if (&callee != &scalar)
       host::guard_divisions(callee);
+  rejoin_fatal_paths(scalar);
   scalarise(scalar);
   apply_memory_spaces(scalar);
   yield_in_polling_loops(kernel);
@@ -117,7 +125,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   host::lower_reciprocal_sqrt(module, kernel.target());
   kernel.target().adopt(module);
   kernel.finish_stage("vector");
-  ir::run_passes(module, vector_pipeline, &kernel.target().machine());
+  optimise(kernel.function(), kernel.target());
 
   CompiledKernel compiled = HEDDLE_TRY(kernel.emit(Backend::Simd));
   compiled.shared_bytes = shared_bytes;

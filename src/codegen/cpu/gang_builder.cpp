@@ -128,14 +128,23 @@ Value* GangBuilder::vector(Value& value) {
     return splat(base(value));
 
   Type* type = value.getType();
+  const auto lanes_of_row = [&](unsigned row) {
+    return getInt(APInt::getBitsSet(width(), row * layout().columns, (row + 1) * layout().columns));
+  };
   if (!fits_lane(type)) {
     Value* wide = splat(base(value));
-    for (const unsigned row : seq(1u, layout().rows)) {
-      const APInt lanes =
-          APInt::getBitsSet(width(), row * layout().columns, (row + 1) * layout().columns);
-      wide = blend(CreateBitCast(getInt(lanes), mask_type()), splat(base(value, row)), wide);
-    }
+    for (const unsigned row : seq(1u, layout().rows))
+      wide = blend(CreateBitCast(lanes_of_row(row), mask_type()), splat(base(value, row)), wide);
     return wide;
+  }
+  // Processors cannot join masks that are shorter than a register, but can make them from bits.
+  if (type->isIntegerTy(1) && layout().columns < kernel_.target().float_lanes()) {
+    Value* lanes = getIntN(width(), 0);
+    for (const unsigned row : seq(layout().rows))
+      lanes = CreateOr(
+          CreateSelect(CreateFreeze(base(value, row)), lanes_of_row(row), getIntN(width(), 0)),
+          lanes);
+    return CreateBitCast(lanes, mask_type());
   }
   Parts rows;
   for (const unsigned row : seq(layout().rows)) {
@@ -170,8 +179,12 @@ Value* GangBuilder::bits(Value* mask) {
                        : CreateBitCast(mask, getIntNTy(lanes));
 }
 
-Value* GangBuilder::any(Value* mask) { return CreateIsNotNull(bits(mask)); }
-Value* GangBuilder::all(Value* mask) { return CreateIsNull(CreateNot(bits(mask))); }
+Value* GangBuilder::any(Value* mask) {
+  return is_full(mask) ? getTrue() : cast<Value>(CreateOrReduce(mask));
+}
+Value* GangBuilder::all(Value* mask) {
+  return is_full(mask) ? getTrue() : cast<Value>(CreateAndReduce(mask));
+}
 
 Value* GangBuilder::where(Value* condition) {
   return is_full() ? condition : CreateLogicalAnd(mask_, condition);

@@ -23,6 +23,7 @@ private:
   struct Extent {
     unsigned instructions = 0;
     bool gains_from_full_mask = false;
+    bool repeats = false;
   };
 
   /// The size of a node with all that it dominates.
@@ -32,6 +33,7 @@ private:
     Extent extent;
     if (node.is_loop()) {
       extent = extent_of(*node.body.front());
+      extent.repeats = true;
     } else {
       extent.instructions = node.block->size();
       extent.gains_from_full_mask = any_of(*node.block, [&](const Instruction& instruction) {
@@ -43,6 +45,7 @@ private:
       const Extent below = extent_of(*child);
       extent.instructions += below.instructions;
       extent.gains_from_full_mask |= below.gains_from_full_mask;
+      extent.repeats |= below.repeats;
     }
     return extents_[&node] = extent;
   }
@@ -54,7 +57,7 @@ private:
     const unsigned shortest = has_mask_registers ? 24 : 0;
     constexpr unsigned longest = 4000;
     const Extent extent = extent_of(node);
-    return extent.gains_from_full_mask && extent.instructions >= shortest &&
+    return extent.gains_from_full_mask && (extent.repeats || extent.instructions >= shortest) &&
            extent.instructions <= longest;
   }
 

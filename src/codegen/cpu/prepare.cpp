@@ -7,6 +7,7 @@
 
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace heddle::cpu {
 
@@ -128,6 +129,19 @@ void prepare(host::Kernel& kernel, const Specialisation& specialisation) {
   simplify_ops(module, specialisation);
   choose_inlining(module);
   ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
+}
+
+void rejoin_fatal_paths(Function& kernel) {
+  for (UnreachableInst* end : ir::collect<UnreachableInst>(kernel)) {
+    BasicBlock* fatal = end->getParent();
+    BasicBlock* fork = fatal->getSinglePredecessor();
+    const auto* branch = fork ? dyn_cast<BranchInst>(fork->getTerminator()) : nullptr;
+    if (!branch || !branch->isConditional())
+      continue;
+    BasicBlock* onward = branch->getSuccessor(branch->getSuccessor(0) == fatal ? 1 : 0);
+    BasicBlock* join = SplitBlockPredecessors(onward, fork, "");
+    ReplaceInstWithInst(end, BranchInst::Create(join));
+  }
 }
 
 } // namespace heddle::cpu

@@ -12,4 +12,8 @@ namespace heddle::cpu {
 ///         its final source lane; no barrier that votes.
 void prepare(host::Kernel& kernel, const Specialisation& specialisation);
 
+/// Lets each path that ends the launch, such as a failed assertion, seem to rejoin the one that it
+/// left. No thread comes back from it, so the branch to it need not count as a thread's exit.
+void rejoin_fatal_paths(llvm::Function& kernel);
+
 } // namespace heddle::cpu

@@ -56,7 +56,11 @@ Level Shapes::attendance(const FlowNode& node) const {
 void Shapes::visit_region(const Region& region, const FlowGraph& flow) {
   Writes writes;
   for (const Instruction& instruction : instructions(*region.function)) {
-    if (!instruction.mayWriteToMemory() || marker_of(instruction))
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    if (call ? call->getMemoryEffects()
+                   .getWithoutLoc(IRMemLocation::InaccessibleMem)
+                   .onlyReadsMemory()
+             : !instruction.mayWriteToMemory())
       continue;
     const Value* address = accessed_address(instruction);
     const MemorySpace space = address ? space_of(*address) : MemorySpace::Unknown;

@@ -33,7 +33,7 @@ Value* permute(GangBuilder& gang, Value* values, Value* sources) {
     return result;
   }
 
-  const unsigned lanes = target.vector_bits() / 32;
+  const unsigned lanes = target.float_lanes();
   const Parts tables = split_into_registers(gang, values, lanes);
   Parts results;
   for (Value* indices : split_into_registers(gang, sources, lanes)) {

@@ -170,7 +170,10 @@ private:
     SmallVector<Value*> arguments(call.args());
     if (first_argument)
       arguments.insert(arguments.begin(), first_argument);
-    return call_service(builder_, block(), offset, call.getType(), arguments);
+    CallInst* lowered = call_service(builder_, block(), offset, call.getType(), arguments);
+    lowered->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
+    lowered->setCannotMerge();
+    return lowered;
   }
 
   /// Null for an operation that stays.

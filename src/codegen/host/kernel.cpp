@@ -1,6 +1,7 @@
 #include "codegen/host/kernel.h"
 
 #include "codegen/host/shared_object.h"
+#include "codegen/host/subnormals.h"
 #include "ir/arguments.h"
 #include "ir/dialect.h"
 #include "ir/module_io.h"
@@ -86,6 +87,7 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
   }
 
   ir::prune(module, [&](const GlobalValue& symbol) { return &symbol == function; });
+  kernel.flush_subnormals_ = apply_subnormal_flushing(module);
   HEDDLE_TRY(library.link_into(module));
   kernel.target_.adopt(module);
   allow_for_other_threads(module);
@@ -140,6 +142,7 @@ Expected<CompiledKernel> Kernel::emit(Backend backend) {
   return CompiledKernel{.backend = backend,
                         .object = std::move(object.bytes),
                         .stack_bytes = object.frame_bytes,
+                        .flush_subnormals = flush_subnormals_,
                         .remarks = std::move(remarks_),
                         .listings = std::move(listings_)};
 }

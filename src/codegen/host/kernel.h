@@ -35,6 +35,7 @@ private:
   std::unique_ptr<llvm::Module> module_;
   Target target_;
   SourceLocation location_;
+  bool flush_subnormals_ = false;
   bool explain_ = false;
   std::vector<Remark> remarks_;
   std::vector<Listing> listings_;

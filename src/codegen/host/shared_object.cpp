@@ -14,6 +14,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
 
@@ -81,16 +82,19 @@ Expected<Bytes> link_object(StringRef object) {
       "--as-needed", "--threads=1", "-o",     "-",     input_path.c_str()};
   append_range(arguments, support_libraries());
 
-  std::string output;
+  // LLD writes either beside a named file, which needs a writable folder, or to standard output,
+  // for which this process has no other use.
+  const Descriptor output = HEDDLE_TRY(make_memory_file("kernel.so"));
+  if (::dup2(output.get(), STDOUT_FILENO) < 0)
+    return errno_error("cannot redirect the linker's output");
   std::string messages;
-  raw_string_ostream output_stream(output);
-  raw_string_ostream message_stream(messages);
-  const lld::Result result =
-      lld::lldMain(arguments, output_stream, message_stream, {{lld::Gnu, &lld::elf::link}});
+  raw_string_ostream stream(messages);
+  const lld::Result result = lld::lldMain(arguments, outs(), stream, {{lld::Gnu, &lld::elf::link}});
   HEDDLE_ASSERT(result.canRunAgain);
   if (result.retCode != 0)
     return user_error(ErrorCode::CompileFailed, "{}", StringRef(messages).trim().str());
-  return copy_bytes(bytes_of(output));
+  outs().flush();
+  return read_file(output.path());
 }
 
 } // namespace

@@ -19,6 +19,7 @@ public:
   llvm::TargetMachine& machine() const { return *machine_; }
   VectorUnit vector_unit() const { return vector_unit_; }
   unsigned vector_bits() const { return 128u << static_cast<unsigned>(vector_unit_); }
+  unsigned float_lanes() const { return vector_bits() / 32; }
   bool has_fma() const { return has_fma_; }
 
   /// Makes `module` and all of its functions this target's.

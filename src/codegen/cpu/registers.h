@@ -1,0 +1,20 @@
+// The last steps from a gang's vectors to the processor's. LLVM can do both, but it makes poor code
+// of masks that are wider than a register or that live across blocks.
+#pragma once
+
+#include <llvm/IR/Function.h>
+
+namespace heddle::cpu {
+
+/// Splits each vector of more than `lanes` elements into pieces of that many. Run before LLVM's
+/// optimisation, this also lets the rows of a gang share whatever they have in common.
+///
+/// Needs:  SSA values rather than allocas.
+/// Leaves: wide vectors only around instructions that it does not know.
+void split_vectors(llvm::Function& function, unsigned lanes);
+
+/// Holds each mask of `lanes` elements as 32-bit integers, for processors with no mask registers.
+/// Run it last, since LLVM's optimisation would undo it.
+void hold_masks_as_integers(llvm::Function& function, unsigned lanes);
+
+} // namespace heddle::cpu
