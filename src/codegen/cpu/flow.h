@@ -12,6 +12,9 @@
 
 namespace heddle::cpu {
 
+/// Leaves only two-way branches, and reducible loops in simplified and LCSSA form.
+void make_flow_canonical(llvm::Function& function);
+
 struct FlowNode;
 
 struct FlowEdge {
@@ -46,7 +49,7 @@ struct Spread {
 
 class FlowGraph {
 public:
-  /// Needs reducible loops in simplified form.
+  /// Needs canonical flow.
   explicit FlowGraph(llvm::Function& function);
   FlowGraph(FlowGraph&&) = default;
 

@@ -1,9 +1,9 @@
 #include "codegen/cpu/polling.h"
 
+#include "codegen/cpu/flow.h"
 #include "codegen/cpu/gang.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
-#include "ir/rewrite.h"
 
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
@@ -71,7 +71,7 @@ bool yield_in_polling_loops(host::Kernel& kernel) {
   const auto signalling = ir::functions_reaching(kernel.module(), ir::is_signalling_access);
   if (!signalling.contains(&function))
     return false;
-  ir::run_passes(function, "lower-switch,fix-irreducible,loop-simplify");
+  make_flow_canonical(function);
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
 

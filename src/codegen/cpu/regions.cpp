@@ -1,5 +1,6 @@
 #include "codegen/cpu/regions.h"
 
+#include "codegen/cpu/flow.h"
 #include "codegen/cpu/gang.h"
 #include "codegen/cpu/memory_space.h"
 #include "codegen/host/arithmetic.h"
@@ -238,7 +239,7 @@ void make_canonical(Function& region) {
   drop_idle_saves(region);
   ir::run_passes(region, "simplifycfg,early-cse,loop-mssa(licm),adce");
   host::guard_divisions(region);
-  ir::run_passes(region, "lower-switch,fix-irreducible,loop-simplify,lcssa");
+  make_flow_canonical(region);
 }
 
 } // namespace
