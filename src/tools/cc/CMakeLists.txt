@@ -7,14 +7,12 @@ configure_file(quiet_headers.txt ${HEDDLE_PRIVATE_DIR}/quiet_headers.txt COPYONL
 
 # The folder that `heddle toolkit` prints, with the files that Makefiles and CMake look for.
 set(toolkit ${HEDDLE_PRIVATE_DIR}/toolkit)
-file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/include ${toolkit}/nvvm/libdevice)
+file(MAKE_DIRECTORY ${toolkit}/bin ${toolkit}/nvvm/libdevice)
 file(CREATE_LINK ../../../../bin/heddle ${toolkit}/bin/nvcc SYMBOLIC)
-file(CREATE_LINK ../../../../include/heddle ${toolkit}/include/heddle SYMBOLIC)
-set(cuda_headers ${PROJECT_SOURCE_DIR}/include/compat/cuda)
-file(GLOB headers CONFIGURE_DEPENDS RELATIVE ${cuda_headers} ${cuda_headers}/*)
-foreach(header IN LISTS headers)
-  file(CREATE_LINK ../../../../include/compat/cuda/${header} ${toolkit}/include/${header} SYMBOLIC)
-endforeach()
+if(NOT IS_SYMLINK ${toolkit}/include)
+  file(REMOVE_RECURSE ${toolkit}/include)
+  file(CREATE_LINK ../../../include/compat/cuda ${toolkit}/include SYMBOLIC)
+endif()
 
 # Each library is a linker script that leads to the one runtime. That has no SONAME, so a program
 # records its full path and finds it without an rpath, which a foreign link line would lack.

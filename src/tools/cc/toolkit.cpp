@@ -104,7 +104,7 @@ std::string toolkit_settings(const Options& options) {
   return fmt::format("#$ TOP={0}\n"
                      "#$ INCLUDES=\"-I{0}/include\"\n"
                      "#$ LIBRARIES= \"-L{0}/lib64\"\n"
-                     "#$ DEVICE_FLAGS=-arch compute_{1}\n"
+                     "#$ # Device code sees -arch compute_{1}. Another compiler links as follows.\n"
                      "#$ \"{2}\" OBJECTS \"-L{0}/lib64\" -lcudadevrt -lcudart_static\n",
                      toolkit_folder().string(), options.architecture(),
                      (is_directory(linker, ignored) ? linker / "g++" : linker).string());
