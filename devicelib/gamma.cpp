@@ -17,10 +17,10 @@ double gamma_by_recurrence(double x) {
   const double f = x - rint(x);
   double numerator = 1;
   double denominator = 1;
-  for (double factor = x - 1; factor > f; factor -= 1)
-    numerator *= factor;
-  for (double factor = x; factor <= f; factor += 1)
-    denominator *= factor;
+  for (int step = 1; x - step > f; ++step)
+    numerator *= x - step;
+  for (int step = 0; x - step <= f; --step)
+    denominator *= x - step;
   // (1 / gamma(1 + f) - 1) / f.
   const double slope = polynomial(
       f, {0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa2ep-1, -0x1.5815e8fa270d6p-5, 0x1.5512320b4401p-3,

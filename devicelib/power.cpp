@@ -73,6 +73,9 @@ template <class Real> Real unusual_power(Real x, Real y, Real magnitude) {
 }
 
 template <class Real> Real pow(Real x, Real y) {
+  // Programs often write squares and cubes this way. With a constant y, nothing else remains.
+  if (y == 2 || y == 3)
+    return y == 2 ? x * x : x * x * x;
   const Real magnitude = positive_power(abs(x), y);
   // Negative and zero bases are too common to be handled one lane at a time.
   if (!(x > 0 && x < infinity<Real> && abs(y) < infinity<Real>)) [[unlikely]]

@@ -4,10 +4,12 @@
 #include "common.h"
 
 // Variables, so that they can be copied and referred to. The compiler lowers their loads.
+// NOLINTBEGIN(bugprone-dynamic-static-initializers)
 extern const __device__ uint3 threadIdx;
 extern const __device__ uint3 blockIdx;
 extern const __device__ dim3 blockDim;
 extern const __device__ dim3 gridDim;
+// NOLINTEND(bugprone-dynamic-static-initializers)
 
 constexpr int warpSize = 32;
 

@@ -8,6 +8,9 @@
 // optimisation is bound to the device library.
 #pragma once
 
+// Clang lets only a system header overload a constexpr function for the device.
+#pragma clang system_header
+
 #include "math_fast.h"
 
 #define HEDDLE_BUILTIN(Result, name, parameters, arguments)                                        \
