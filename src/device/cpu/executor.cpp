@@ -4,8 +4,8 @@
 #include "device/cpu/services.h"
 
 #include <cstdio>
-#include <thread>
 #include <pmmintrin.h>
+#include <thread>
 
 namespace heddle::cpu {
 namespace {
