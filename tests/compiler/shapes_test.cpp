@@ -1,6 +1,7 @@
 #include "codegen/cpu/shapes.h"
 #include "compiler/parse_ir.h"
 
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <llvm/IR/InstIterator.h>
 

@@ -89,13 +89,12 @@ class RelocatableCode(Workspace):
             """
             #include <cstdio>
             extern __device__ int base;
-            static __device__ int own;
+            static __device__ int own = 3;
             __device__ int offset();
             void bump_library();
             static __global__ void bump() { base += offset() + own; }
             int main() {
-              int value = 3;
-              cudaMemcpyToSymbol(own, &value, sizeof value);
+              int value = 0;
               [] { bump<<<1, 1>>>(); }();
               bump_library();
               cudaMemcpyFromSymbol(&value, base, sizeof value);
@@ -107,6 +106,15 @@ class RelocatableCode(Workspace):
         self.assertEqual(self.build_and_run("main.o", "library.o"), "1123")
         self.cc("-dlink", "main.o", "library.o", "-o", "link.o")
         self.assertEqual(self.build_and_run("main.o", "library.o", "link.o"), "1123")
+
+    def test_the_host_may_name_a_static_variable(self):
+        setter = """
+            static __device__ int own;
+            __device__ int read_own() { return own; }
+            const int seven = 7, status = cudaMemcpyToSymbol(own, &seven, sizeof seven);
+            """
+        self.write("a.cu", kernel_printing("read_own()", setter))
+        self.assertEqual(self.build_and_run("-rdc=true", "a.cu"), "7")
 
     def test_an_undefined_device_function_stops_the_build(self):
         self.write("a.cu", kernel_printing("absent()", "__device__ int absent();"))

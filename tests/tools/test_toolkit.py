@@ -79,7 +79,13 @@ class Toolkit(Workspace):
 
         self.write("blas.cpp", "#include <cublas_v2.h>")
         errors = self.refuse(HEDDLE, "cc", "blas.cpp", *flags, CPATH="cuda/include")
-        self.assertIn("'cublas_v2.h' file not found", errors)
+        self.assertIn("<cublas_v2.h> is not supported", errors)
+
+        (self.folder / "linked.h").symlink_to(self.write("cuda/include/obscure.h", ""))
+        self.write("linked.cpp", '#include "linked.h"')
+        errors = self.refuse(HEDDLE, "cc", "-c", "linked.cpp")
+        self.assertIn("linked.h' belongs to the CUDA toolkit", errors)
+        self.assertFalse((self.folder / "linked.o").exists())
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ int main() {{
   int* out;
   if (cudaMallocManaged(&out, sizeof *out) != cudaSuccess) return 3;
   compute<<<1, 1>>>(out);
-  if (cudaDeviceSynchronize() != cudaSuccess) return 4;
+  if (cudaGetLastError() != cudaSuccess || cudaDeviceSynchronize() != cudaSuccess) return 4;
   std::printf("%d\\n", *out);
 }}
 """

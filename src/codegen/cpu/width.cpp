@@ -147,8 +147,6 @@ LoopLoad measure(const FlowNode& loop, const Shapes& shapes) {
 unsigned usual_width(const host::Target& target) { return 2 * target.float_lanes(); }
 
 unsigned choose_width(host::Kernel& kernel, const Regions& regions, const Shapes& shapes) {
-  if (const char* w = getenv("W"))
-    return atoi(w);
   const host::Target& target = kernel.target();
   CostModel model(shapes, target);
   Cost total;

@@ -42,6 +42,13 @@ Expected<Path> make_intermediate_folder(const Options& options) {
   return name;
 }
 
+/// Keeps Make from taking a rejected output for a good one.
+template <class T> Expected<T> discard_on_failure(const Path& output, Expected<T> result) {
+  if (std::error_code ignored; !result && is_regular_file(output, ignored))
+    remove(output, ignored);
+  return result;
+}
+
 } // namespace
 
 Expected<std::unique_ptr<Build>> Build::start(Options options) {
@@ -78,7 +85,8 @@ Status Build::run_pass(const Input& source, Pass pass, const Arguments& flags, A
   if (options_.dry_run)
     return {};
   HEDDLE_TRY(read_prerequisites(rule, files_read_));
-  return read_prerequisites(rule, files);
+  HEDDLE_TRY(read_prerequisites(rule, files));
+  return check_no_toolkit_headers(files);
 }
 
 Status Build::pack(const Path& bitcode, const Path& image) {
@@ -117,7 +125,7 @@ Expected<Arguments> Build::compile(const Input& source, const Path& object) {
     flags = embedding_flags(image);
   }
   flags.insert(flags.end(), {"-c", "-o", object});
-  HEDDLE_TRY(run_pass(source, Pass::Host, flags, files));
+  HEDDLE_TRY(discard_on_failure(object, run_pass(source, Pass::Host, flags, files)));
   return files;
 }
 
@@ -142,11 +150,7 @@ Status Build::link(const Arguments& objects, const Path& output) {
     return {};
 
   // The runtime joins relocatable images, but a missing or doubled definition is best found now.
-  if (const auto images = linked_images({output}, compiler_); !images) {
-    std::error_code ignored;
-    remove(output, ignored);
-    return tl::unexpected(images.error());
-  }
+  HEDDLE_TRY(discard_on_failure(output, linked_images({output}, compiler_)));
 
   Arguments linked;
   HEDDLE_TRY(read_prerequisites(rule, linked));

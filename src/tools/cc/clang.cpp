@@ -208,7 +208,8 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
       if (source.language != Language::C || !starts_with_any(flag, {"-std=c++", "-std=gnu++"}))
         command.add({flag});
   }
-  return command.add(options.preprocessor_flags).add({source.path});
+  command.add(options.preprocessor_flags);
+  return command.add({"-isystem", private_file("unsupported"), source.path});
 }
 
 Arguments embedding_flags(const Path& image) {

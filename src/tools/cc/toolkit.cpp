@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <set>
 #include <sstream>
 
 namespace heddle::cc {
@@ -20,10 +21,14 @@ bool holds(const Path& folder, const char* file) {
   return exists(folder / file, ignored);
 }
 
+bool holds_toolkit_headers(const Path& folder) {
+  return holds(folder, "cuda_runtime.h") && holds(folder, "driver_types.h");
+}
+
 bool is_toolkit_folder(const Path& folder) {
   const auto is_root = [](const Path& path) {
-    return (holds(path, "cuda_runtime.h") && holds(path, "driver_types.h")) ||
-           holds(path, "libcudart.so") || holds(path, "libcudart_static.a");
+    return holds_toolkit_headers(path) || holds(path, "libcudart.so") ||
+           holds(path, "libcudart_static.a");
   };
   std::error_code ignored;
   const Path path = canonical(folder, ignored);
@@ -122,6 +127,21 @@ Status avoid_real_toolkits(Options& options) {
   }
   HEDDLE_TRY(replace_runtime(options.libraries, std::identity(), options));
   return replace_runtime(options.inputs, library_name, options);
+}
+
+Status check_no_toolkit_headers(const Arguments& files) {
+  std::error_code ignored;
+  // The system's folders may hold a toolkit's headers, but hold much else too.
+  std::set<Path> cleared{"", "/usr/include", "/usr/local/include",
+                         canonical(toolkit_folder() / "include", ignored)};
+  for (const std::string& file : files)
+    for (Path folder = std::filesystem::canonical(file, ignored).parent_path();
+         cleared.insert(folder).second; folder = folder.parent_path())
+      if (holds_toolkit_headers(folder))
+        return user_error(ErrorCode::NotSupported,
+                          "'{}' belongs to the CUDA toolkit in '{}', which Heddle does not use",
+                          file, folder.string());
+  return {};
 }
 
 std::map<std::string, std::string> search_paths_without_toolkits() {

@@ -23,6 +23,9 @@ std::string toolkit_settings(const Options& options);
 /// their place. Fails on a library of NVIDIA's for which Heddle has no stand-in.
 Status avoid_real_toolkits(Options& options);
 
+/// Fails if a file that Clang has read belongs to a toolkit, as one reached through a link may.
+Status check_no_toolkit_headers(const Arguments& files);
+
 /// The search paths in the environment, less any toolkit's folders.
 std::map<std::string, std::string> search_paths_without_toolkits();
 
