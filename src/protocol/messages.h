@@ -58,7 +58,7 @@ struct Remark {
   std::string text;
 };
 
-/// One stage of a compilation, as text.
+/// One stage of a compilation, as the contents of a file.
 struct Listing {
   std::string suffix; ///< For a file name, such as "vector.ll" or "s".
   std::string text;
@@ -87,6 +87,33 @@ struct CompileRequest {
   bool explain = false; ///< Whether to return remarks and listings.
 };
 
+enum class GpuFormat : std::uint8_t { Ptx, AmdCodeObject, Spirv };
+
+struct GpuTarget {
+  GpuFormat format = GpuFormat::Ptx;
+  std::string architecture;          ///< As its maker names it: "sm_75", "gfx90a:xnack-".
+  std::vector<std::string> features; ///< What the device and its driver offer; see the back end.
+};
+
+/// The name of the one kernel in a GpuKernel's code.
+inline constexpr const char* gpu_entry_symbol = "heddle_kernel";
+
+struct GpuKernel {
+  Bytes code;                     ///< In the target's format, ready for its driver.
+  std::uint32_t shared_bytes = 0; ///< Shared memory that the code needs besides the dynamic part.
+  std::vector<Remark> remarks;
+  std::vector<Listing> listings;
+};
+
+/// Compiles one kernel of a linked image for a device that has a driver.
+struct GpuCompileRequest {
+  using Reply = GpuKernel;
+  Bytes image;
+  std::string kernel; ///< Its symbol.
+  GpuTarget target;
+  bool explain = false; ///< Whether to return remarks and listings.
+};
+
 struct LocateReply {
   std::vector<SourceLocation> frames; ///< Innermost first, through inlined calls. May be empty.
 };
@@ -98,7 +125,8 @@ struct LocateRequest {
   std::uint64_t offset = 0; ///< From the address at which the object was loaded.
 };
 
-using Request = std::variant<PackRequest, LinkRequest, CompileRequest, LocateRequest>;
+using Request =
+    std::variant<PackRequest, LinkRequest, CompileRequest, GpuCompileRequest, LocateRequest>;
 
 /// The answer to a request of type R.
 template <class R> using Response = std::variant<typename R::Reply, Error>;

@@ -30,13 +30,20 @@ struct KernelSubject {
   std::string purpose = "compile";
   Digest image;
   std::string kernel;
-  Variant variant;
+  std::variant<Variant, GpuTarget> code;
 };
 
 struct LinkSubject {
   std::string purpose = "link";
   std::vector<Digest> images;
 };
+
+template <class Code> Expected<Code> naming(const KernelInfo& kernel, Expected<Code> compiled) {
+  if (!compiled)
+    return user_error(compiled.error().code, "cannot compile kernel '{}': {}", kernel.source_name,
+                      compiled.error().message);
+  return compiled;
+}
 
 } // namespace
 
@@ -62,18 +69,23 @@ auto CompileService::ask(const auto& subject, MakeRequest make_request)
 
 Expected<CompiledKernel> CompileService::compile(const LinkedImage& image, const KernelInfo& kernel,
                                                  Variant variant) {
-  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .variant = variant};
-  Expected<CompiledKernel> compiled = ask(subject, [&] {
-    return CompileRequest{.image = copy_bytes(image.bytes),
-                          .kernel = kernel.symbol,
-                          .backend = variant.backend,
-                          .instruction_set = variant.instruction_set,
-                          .specialisation = variant.specialisation};
-  });
-  if (!compiled)
-    return user_error(compiled.error().code, "cannot compile kernel '{}': {}", kernel.source_name,
-                      compiled.error().message);
-  return compiled;
+  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .code = variant};
+  return naming(kernel, ask(subject, [&] {
+                  return CompileRequest{.image = copy_bytes(image.bytes),
+                                        .kernel = kernel.symbol,
+                                        .backend = variant.backend,
+                                        .instruction_set = variant.instruction_set,
+                                        .specialisation = variant.specialisation};
+                }));
+}
+
+Expected<GpuKernel> CompileService::compile(const LinkedImage& image, const KernelInfo& kernel,
+                                            const GpuTarget& target) {
+  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .code = target};
+  return naming(kernel, ask(subject, [&] {
+                  return GpuCompileRequest{
+                      .image = copy_bytes(image.bytes), .kernel = kernel.symbol, .target = target};
+                }));
 }
 
 Expected<Bytes> CompileService::link(std::span<const ByteView> images) {

@@ -23,6 +23,8 @@ public:
   /// An error names the kernel.
   Expected<CompiledKernel> compile(const LinkedImage& image, const KernelInfo& kernel,
                                    Variant variant);
+  Expected<GpuKernel> compile(const LinkedImage& image, const KernelInfo& kernel,
+                              const GpuTarget& target);
   Expected<Bytes> link(std::span<const ByteView> images);
   /// The source lines of an instruction, innermost first; none if they cannot be found.
   std::vector<SourceLocation> locate(ByteView object, std::uint64_t offset);

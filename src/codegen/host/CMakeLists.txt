@@ -1,1 +1,1 @@
-heddle_room(codegen_host LLVM USES heddle_ir heddle_protocol heddle_lld)
+heddle_room(codegen_host LLVM USES heddle_codegen_common)

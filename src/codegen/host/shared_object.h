@@ -14,7 +14,6 @@ struct SharedObject {
 };
 
 Expected<SharedObject> emit_shared_object(llvm::Module& module, const Target& target);
-Expected<std::string> emit_assembly(const llvm::Module& module, const Target& target);
 
 Expected<LocateReply> locate(const LocateRequest& request);
 

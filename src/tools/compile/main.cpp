@@ -1,7 +1,10 @@
 // The compile process: it answers requests on its socket until the other end closes.
+#include "codegen/amdgpu/amdgpu.h"
 #include "codegen/cpu/cpu.h"
 #include "codegen/host/shared_object.h"
+#include "codegen/nvptx/nvptx.h"
 #include "codegen/reference/reference.h"
+#include "codegen/spirv/spirv.h"
 #include "frontend/cpp/pack.h"
 #include "protocol/channel.h"
 #include "protocol/encoding.h"
@@ -40,6 +43,16 @@ Expected<CompiledKernel> answer(const CompileRequest& request) {
   CompiledKernel fallback = HEDDLE_TRY(reference::compile(request, library));
   fallback.fallback_reason = simd.error().message;
   return fallback;
+}
+
+Expected<GpuKernel> answer(const GpuCompileRequest& request) {
+  const ir::DeviceLibrary& library = *HEDDLE_TRY(device_library());
+  switch (request.target.format) {
+  case GpuFormat::Ptx: return nvptx::compile(request, library);
+  case GpuFormat::AmdCodeObject: return amdgpu::compile(request, library);
+  case GpuFormat::Spirv: return spirv::compile(request, library);
+  }
+  HEDDLE_UNREACHABLE("unknown code format");
 }
 
 Expected<LocateReply> answer(const LocateRequest& request) { return host::locate(request); }

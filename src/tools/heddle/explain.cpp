@@ -12,16 +12,50 @@
 namespace heddle {
 namespace {
 
-void print_report(const KernelInfo& kernel, Dim3 block, const CompiledKernel& compiled) {
-  fmt::print("{}\n  back end: {}, for blocks of {}x{}x{}\n", kernel.source_name,
-             compiled.backend == Backend::Simd ? "SIMD" : "reference", block.x, block.y, block.z);
-  if (!compiled.fallback_reason.empty())
-    fmt::print("  not vectorised: {}\n", compiled.fallback_reason);
-  fmt::print("  memory: {} bytes shared, {} scratch, {} stack\n", compiled.shared_bytes,
-             compiled.scratch_bytes, compiled.stack_bytes);
+struct Explanation {
+  std::vector<Remark> remarks;
+  std::vector<Listing> listings;
+};
 
+/// Compiles one kernel, and prints what is to be said of the whole of it.
+struct Explainer {
+  CompileProcess& compiler;
+  const Bytes& image;
+  const KernelInfo& kernel;
+  Dim3 block;
+
+  Expected<Explanation> operator()(HostTarget target) const {
+    CompiledKernel compiled =
+        HEDDLE_TRY(compiler.ask(CompileRequest{.image = image,
+                                               .kernel = kernel.symbol,
+                                               .backend = target.backend,
+                                               .instruction_set = target.instruction_set,
+                                               .specialisation = {.block = block, .compact = true},
+                                               .explain = true}));
+    fmt::print("{}\n  back end: {}, for blocks of {}x{}x{}\n", kernel.source_name,
+               compiled.backend == Backend::Simd ? "SIMD" : "reference", block.x, block.y, block.z);
+    if (!compiled.fallback_reason.empty())
+      fmt::print("  not vectorised: {}\n", compiled.fallback_reason);
+    fmt::print("  memory: {} bytes shared, {} scratch, {} stack\n", compiled.shared_bytes,
+               compiled.scratch_bytes, compiled.stack_bytes);
+    return Explanation{std::move(compiled.remarks), std::move(compiled.listings)};
+  }
+
+  Expected<Explanation> operator()(const GpuTarget& target) const {
+    GpuKernel compiled = HEDDLE_TRY(compiler.ask(GpuCompileRequest{
+        .image = image, .kernel = kernel.symbol, .target = target, .explain = true}));
+    fmt::print("{}\n  target: {}\n  memory: {} bytes shared\n", kernel.source_name,
+               target.architecture, compiled.shared_bytes);
+    constexpr std::array suffixes{"ptx", "hsaco", "spv"}; // In the order of GpuFormat.
+    compiled.listings.push_back({suffixes.at(static_cast<std::size_t>(target.format)),
+                                 std::string(text_of(compiled.code))});
+    return Explanation{std::move(compiled.remarks), std::move(compiled.listings)};
+  }
+};
+
+void print_remarks(const std::vector<Remark>& remarks) {
   std::multimap<std::pair<std::string, std::uint32_t>, std::string> by_line;
-  for (const auto& [location, text] : compiled.remarks)
+  for (const auto& [location, text] : remarks)
     by_line.emplace(std::pair(location.file, location.line), text);
   for (const auto& [place, text] : by_line) {
     if (place.first.empty())
@@ -32,7 +66,7 @@ void print_report(const KernelInfo& kernel, Dim3 block, const CompiledKernel& co
 }
 
 Status write_listings(const std::filesystem::path& folder, const KernelInfo& kernel,
-                      const CompiledKernel& compiled) {
+                      const std::vector<Listing>& listings) {
   constexpr std::size_t max_stem = 160; // Mangled names can outgrow a file name.
   std::string stem = kernel.symbol;
   if (stem.size() > max_stem)
@@ -40,7 +74,7 @@ Status write_listings(const std::filesystem::path& folder, const KernelInfo& ker
 
   std::error_code reported_on_writing;
   create_directories(folder, reported_on_writing);
-  for (const Listing& listing : compiled.listings) {
+  for (const Listing& listing : listings) {
     const std::filesystem::path file = folder / fmt::format("{}.{}", stem, listing.suffix);
     HEDDLE_TRY(write_file(file, bytes_of(listing.text)));
     fmt::print("  wrote {}\n", file.string());
@@ -65,16 +99,11 @@ Status explain(const ExplainOptions& options) {
         continue;
       }
       found = true;
-      const CompiledKernel compiled = HEDDLE_TRY(build->compiler().ask(
-          CompileRequest{.image = image,
-                         .kernel = kernel.symbol,
-                         .backend = options.backend,
-                         .instruction_set = options.instruction_set,
-                         .specialisation = {.block = options.block, .compact = true},
-                         .explain = true}));
-      print_report(kernel, options.block, compiled);
+      const Explanation explanation = HEDDLE_TRY(
+          std::visit(Explainer{build->compiler(), image, kernel, options.block}, options.target));
+      print_remarks(explanation.remarks);
       if (!options.listing_folder.empty())
-        HEDDLE_TRY(write_listings(options.listing_folder, kernel, compiled));
+        HEDDLE_TRY(write_listings(options.listing_folder, kernel, explanation.listings));
     }
   }
 

@@ -5,10 +5,16 @@
 
 namespace heddle {
 
-struct ExplainOptions {
-  Arguments compiler_arguments; ///< Sources, objects and flags, as for `heddle cc`.
+struct HostTarget {
   Backend backend = Backend::Simd;
   InstructionSet instruction_set = InstructionSet::Native;
+};
+
+using ExplainTarget = std::variant<HostTarget, GpuTarget>;
+
+struct ExplainOptions {
+  Arguments compiler_arguments; ///< Sources, objects and flags, as for `heddle cc`.
+  ExplainTarget target;
   Dim3 block{256, 1, 1};
   std::string kernel;                   ///< If not empty, only kernels whose names contain it.
   std::filesystem::path listing_folder; ///< If not empty, where to write each stage's code.

@@ -15,11 +15,6 @@
 namespace heddle {
 namespace {
 
-struct Target {
-  Backend backend;
-  InstructionSet instruction_set;
-};
-
 Dim3 parse_block(const std::string& text) {
   const Arguments parts = cc::split_list(text);
   std::array<std::uint32_t, 3> extents{1, 1, 1};
@@ -38,14 +33,19 @@ Dim3 parse_block(const std::string& text) {
 }
 
 void add_explain_options(CLI::App& command, ExplainOptions& options) {
-  static const std::map<std::string, Target> targets{
-      {"cpu", {Backend::Simd, InstructionSet::Native}},
-      {"avx2", {Backend::Simd, InstructionSet::Avx2}},
-      {"sse4", {Backend::Simd, InstructionSet::Sse4}},
-      {"reference", {Backend::Reference, InstructionSet::Native}}};
+  static const std::map<std::string, ExplainTarget> targets{
+      {"cpu", HostTarget{Backend::Simd, InstructionSet::Native}},
+      {"avx2", HostTarget{Backend::Simd, InstructionSet::Avx2}},
+      {"sse4", HostTarget{Backend::Simd, InstructionSet::Sse4}},
+      {"reference", HostTarget{Backend::Reference, InstructionSet::Native}},
+      {"sm_75", GpuTarget{GpuFormat::Ptx, "sm_75"}},
+      {"sm_90", GpuTarget{GpuFormat::Ptx, "sm_90"}},
+      {"gfx90a", GpuTarget{GpuFormat::AmdCodeObject, "gfx90a"}},
+      {"gfx942", GpuTarget{GpuFormat::AmdCodeObject, "gfx942"}},
+      {"gfx1100", GpuTarget{GpuFormat::AmdCodeObject, "gfx1100"}},
+      {"spirv", GpuTarget{GpuFormat::Spirv, "spirv"}}};
   const auto set_target = [&options](const std::string& name) {
-    options.backend = targets.at(name).backend;
-    options.instruction_set = targets.at(name).instruction_set;
+    options.target = targets.at(name);
   };
   const auto set_block = [&options](const std::string& text) { options.block = parse_block(text); };
 

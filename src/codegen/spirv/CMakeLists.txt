@@ -1,0 +1,1 @@
+heddle_room(codegen_spirv LLVM USES heddle_codegen_common)
