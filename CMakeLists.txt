@@ -20,12 +20,14 @@ foreach(folder
     src/support src/protocol
     src/ir src/frontend/cpp src/codegen/common
     src/codegen/host src/codegen/reference src/codegen/cpu
-    src/codegen/nvptx src/codegen/amdgpu src/codegen/spirv
+    src/codegen/gpu src/codegen/nvptx src/codegen/amdgpu src/codegen/spirv
     src/runtime src/device/cpu src/api/cudart
     src/tools/compile src/tools/plugin src/tools/cc src/tools/heddle
     include devicelib examples bench)
   add_subdirectory(${folder})
 endforeach()
+
+include(cmake/Bundle.cmake)
 
 enable_testing()
 add_subdirectory(tests)

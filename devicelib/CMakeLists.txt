@@ -5,7 +5,7 @@ find_program(LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH 
 find_program(LLVM_OPT opt PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB headers CONFIGURE_DEPENDS *.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../src/protocol/report_buffer.h)
 
 # The triple is that of kernels, but nothing in the bitcode is particular to NVIDIA. Clang's driver
 # is bypassed because it would add target features and mark every function convergent.
@@ -27,7 +27,7 @@ add_custom_command(OUTPUT ${library}
   COMMAND ${CMAKE_COMMAND} -E make_directory ${HEDDLE_PRIVATE_DIR}
   COMMAND ${LLVM_LINK} ${parts} -o own.bc
   COMMAND ${LLVM_LINK} --suppress-warnings --only-needed own.bc ${LIBCLC_BITCODE} -o linked.bc
-  COMMAND ${LLVM_OPT} "-passes=internalize,default<O2>" -internalize-public-api-list=__heddle_math_*
+  COMMAND ${LLVM_OPT} "-passes=internalize,default<O2>" -internalize-public-api-list=__heddle_*
     -inline-threshold=10000 -vectorize-loops=false -vectorize-slp=false linked.bc -o ${library}
   DEPENDS ${parts} ${LIBCLC_BITCODE}
   VERBATIM)

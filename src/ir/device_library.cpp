@@ -45,7 +45,7 @@ std::string library_name(const Function& function) {
   if (is_transcendental(function.getIntrinsicID()) && function.getReturnType()->isFloatingPointTy())
     return math_name(Intrinsic::getBaseName(function.getIntrinsicID()).split('.').second,
                      function.getReturnType());
-  if (function.getName().starts_with(math_prefix))
+  if (function.getName().starts_with("__heddle_"))
     return function.getName().str();
   return (math_prefix + function.getName()).str();
 }

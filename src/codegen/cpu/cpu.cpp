@@ -104,7 +104,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   Function& scalar = kernel.function();
   for (Function& callee : module)
     if (&callee != &scalar)
-      host::guard_divisions(callee);
+      codegen::guard_divisions(callee);
   rejoin_fatal_paths(scalar);
   scalarise(scalar);
   apply_memory_spaces(scalar);

@@ -93,7 +93,7 @@ void expand_barrier_vote(CallInst& call, Op op) {
 }
 
 void simplify_ops(Module& module, const Specialisation& specialisation) {
-  host::compute_shuffle_sources(module);
+  codegen::compute_shuffle_sources(module);
   for (CallInst* call : ir::collect<CallInst>(module)) {
     const std::optional<Op> op = ir::op_of(*call);
     if (!op)

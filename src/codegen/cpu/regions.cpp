@@ -238,7 +238,7 @@ void make_canonical(Function& region) {
   ir::run_passes(region, "mem2reg,instsimplify");
   drop_idle_saves(region);
   ir::run_passes(region, "simplifycfg,early-cse,loop-mssa(licm),adce");
-  host::guard_divisions(region);
+  codegen::guard_divisions(region);
   make_flow_canonical(region);
 }
 

@@ -2,6 +2,7 @@
 // that they agree bit for bit.
 #pragma once
 
+#include "codegen/common/arithmetic.h"
 #include "codegen/host/target.h"
 
 #include <llvm/IR/IRBuilder.h>
@@ -10,13 +11,6 @@ namespace heddle::host {
 
 /// Settles, before optimisation, which multiplications and additions are fused.
 void settle_contraction(llvm::Module& module, const Target& target);
-
-/// Makes integer division unable to trap, as on a GPU. The result of dividing by zero is
-/// unspecified.
-void guard_divisions(llvm::Function& function);
-
-/// Turns every shuffle into a ShuffleIndex across the whole warp, from a lane below 32.
-void compute_shuffle_sources(llvm::Module& module);
 
 /// The ReciprocalSqrt of a float or of each element of a vector.
 llvm::Value* reciprocal_sqrt(llvm::IRBuilderBase& builder, llvm::Value* value,

@@ -85,13 +85,13 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   Module& module = kernel.module();
 
   host::settle_contraction(module, kernel.target());
-  host::compute_shuffle_sources(module);
+  codegen::compute_shuffle_sources(module);
   ir::run_passes(
       module,
       "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)),"
       "globaldce",
       &kernel.target().machine());
-  for_each(module, host::guard_divisions);
+  for_each(module, codegen::guard_divisions);
   host::lower_reciprocal_sqrt(module, kernel.target());
   const std::uint32_t shared_bytes = host::lower_context(kernel.function(), false);
   lower_meetings(module);

@@ -1,21 +1,14 @@
 // printf in kernels.
 #pragma once
 
+#include "runtime/print.h"
+
 #include <atomic>
 #include <cstddef>
 #include <mutex>
 #include <string>
 
 namespace heddle::cpu {
-
-struct Printed {
-  std::string text;
-  int argument_count = 0;
-};
-
-/// Formats by CUDA's rules. Each argument is promoted and lies at its natural alignment. What is
-/// not a valid conversion is copied as it stands.
-Printed format_print(const char* format, const std::byte* arguments);
 
 /// Holds kernels' output until the host next waits, so that it appears where it would with a GPU.
 class PrintBuffer {

@@ -1,0 +1,15 @@
+// Arithmetic that NVIDIA's processors do for themselves, spelt out for others.
+#pragma once
+
+#include <llvm/IR/Module.h>
+
+namespace heddle::codegen {
+
+/// Makes integer division unable to trap, as on a GPU. The result of dividing by zero is
+/// unspecified.
+void guard_divisions(llvm::Function& function);
+
+/// Turns every shuffle into a ShuffleIndex across the whole warp, from a lane below 32.
+void compute_shuffle_sources(llvm::Module& module);
+
+} // namespace heddle::codegen
