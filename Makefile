@@ -5,6 +5,7 @@
 #   make demo     install, build and run the demo
 #   make test     install, build and run the tests; TESTS=regex picks some
 #   make bench    install, build and run the benchmarks; PEERS="name=folder ..." compares
+#   make bundle   install, build and pack the runtime, for machines without LLVM
 #   make lint     install the linters and check all code; ONLY="folder ..." picks some
 #   make format   format all code
 #   make clean    remove BUILD
@@ -12,7 +13,7 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all deps demo test bench lint format clean configure linters
+.PHONY: all deps demo test bench bundle lint format clean configure linters
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -45,6 +46,9 @@ else
 	@printf 'workload\tbest ms\tresult\tmedian ms\tcold ms\n'
 	@"$(BUILD)/bench/speed-suite"
 endif
+
+bundle: deps configure
+	$(build) --target bundle
 
 linters: deps
 	@.ci/install-packages .ci/lint-packages.txt

@@ -12,13 +12,20 @@ find_library(LLD_COMMON_LIBRARY lldCommon HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(ZSTD_LIBRARY zstd REQUIRED)
 
+# A program with the property HEDDLE_STATIC takes LLVM's archives, in which LLD finds what it needs
+# whatever their order.
+set(is_static "$<BOOL:$<TARGET_PROPERTY:HEDDLE_STATIC>>")
+file(GLOB llvm_archives ${LLVM_LIBRARY_DIR}/libLLVM*.a)
+add_library(heddle_llvm_archives INTERFACE)
+target_link_libraries(heddle_llvm_archives INTERFACE ${llvm_archives} -l:libz.a -l:libzstd.a)
+
 add_library(heddle_llvm INTERFACE)
 target_include_directories(heddle_llvm SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(heddle_llvm INTERFACE LLVM)
+target_link_libraries(heddle_llvm INTERFACE $<IF:${is_static},heddle_llvm_archives,LLVM>)
 
 add_library(heddle_lld INTERFACE)
-target_link_libraries(heddle_lld INTERFACE
-  ${LLD_ELF_LIBRARY} ${LLD_COMMON_LIBRARY} heddle_llvm ZLIB::ZLIB ${ZSTD_LIBRARY})
+target_link_libraries(heddle_lld INTERFACE ${LLD_ELF_LIBRARY} ${LLD_COMMON_LIBRARY} heddle_llvm
+  "$<$<NOT:${is_static}>:ZLIB::ZLIB;${ZSTD_LIBRARY}>")
 
 set(Boost_USE_STATIC_LIBS ON)
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)

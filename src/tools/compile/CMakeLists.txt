@@ -1,7 +1,9 @@
-add_executable(heddle-compile main.cpp)
-target_link_libraries(heddle-compile PRIVATE heddle_frontend_cpp heddle_codegen_cpu
+# A library, since the bundle links the same program in another way.
+add_library(heddle_compile_main OBJECT main.cpp)
+target_link_libraries(heddle_compile_main PUBLIC heddle_frontend_cpp heddle_codegen_cpu
   heddle_codegen_reference heddle_codegen_nvptx heddle_codegen_amdgpu heddle_codegen_spirv)
+heddle_use_llvm(heddle_compile_main)
+
+add_executable(heddle-compile)
+target_link_libraries(heddle-compile PRIVATE heddle_compile_main)
 set_target_properties(heddle-compile PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
-heddle_use_llvm(heddle-compile)
-# The precompiled headers are those of a library.
-target_compile_options(heddle-compile PRIVATE -fPIC)
