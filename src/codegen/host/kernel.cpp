@@ -6,6 +6,7 @@
 #include "ir/arguments.h"
 #include "ir/queries.h"
 #include "protocol/host_abi.h"
+#include "protocol/image.h"
 
 namespace heddle::host {
 
