@@ -19,14 +19,15 @@ add_library(heddle_unused_targets OBJECT EXCLUDE_FROM_ALL ${bundle_dir}/unused.c
 add_executable(heddle-compile-static EXCLUDE_FROM_ALL)
 target_link_libraries(heddle-compile-static PRIVATE heddle_compile_main heddle_unused_targets)
 target_link_options(heddle-compile-static PRIVATE
-  -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed)
+  -static-libstdc++ -static-libgcc LINKER:--gc-sections,--as-needed,--strip-all)
 set_target_properties(heddle-compile-static PROPERTIES HEDDLE_STATIC ON SKIP_BUILD_RPATH ON
-  OUTPUT_NAME heddle-compile RUNTIME_OUTPUT_DIRECTORY ${bundle_dir})
+  RUNTIME_OUTPUT_DIRECTORY ${bundle_dir})
 
 set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
 install(TARGETS heddle DESTINATION bin ${in_bundle})
 install(TARGETS heddle_library DESTINATION lib ${in_bundle})
-install(TARGETS heddle-compile-static DESTINATION lib/heddle ${in_bundle})
+install(PROGRAMS $<TARGET_FILE:heddle-compile-static> DESTINATION lib/heddle RENAME heddle-compile
+  ${in_bundle})
 install(FILES ${HEDDLE_PRIVATE_DIR}/devicelib.bc DESTINATION lib/heddle ${in_bundle})
 install(FILES LICENSE DESTINATION licenses RENAME heddle ${in_bundle})
 foreach(package llvm-22-dev libclc-22 libfmt-dev libexpected-dev libxxhash-dev libzstd-dev
