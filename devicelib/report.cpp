@@ -102,13 +102,14 @@ __heddle_report_print(ReportBuffer* reports, const char* format, const char* arg
   const unsigned bytes =
       round_up(sizeof(PrintRecord) + needs.argument_bytes + format_bytes + needs.text_bytes, 8);
   if (PrintRecord* record = reserve(*reports, bytes)) {
-    *record = {bytes, needs.argument_bytes};
+    record->argument_bytes = needs.argument_bytes;
     char* next = reinterpret_cast<char*>(record + 1);
 #pragma nounroll
     for (unsigned byte = 0; byte < needs.argument_bytes; ++byte)
       *next++ = arguments[byte];
     next += copy_text(next, format, unlimited);
     FormatWalk{format, arguments, next}.run();
+    __atomic_store_n(&record->bytes, bytes, __ATOMIC_RELEASE);
   }
   return needs.argument_count;
 }
@@ -121,7 +122,6 @@ extern "C" void __heddle_report_fault(ReportBuffer* reports, FaultKind kind, con
   if (__atomic_exchange_n(&reports->faulted, 1, __ATOMIC_RELAXED))
     return;
   FaultReport& fault = reports->fault;
-  fault.kind = kind;
   fault.block[0] = block_x, fault.block[1] = block_y, fault.block[2] = block_z;
   fault.thread[0] = thread_x, fault.thread[1] = thread_y, fault.thread[2] = thread_z;
   fault.line = line;
@@ -129,6 +129,7 @@ extern "C" void __heddle_report_fault(ReportBuffer* reports, FaultKind kind, con
   copy_text(fault.file, file, sizeof fault.file - 1);
   copy_text(fault.function, function, sizeof fault.function - 1);
   copy_text(fault.condition, condition, sizeof fault.condition - 1);
+  __atomic_store(&fault.kind, &kind, __ATOMIC_RELEASE);
 }
 
 } // namespace heddle

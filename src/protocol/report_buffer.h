@@ -8,7 +8,7 @@ enum class FaultKind : unsigned { None, Assertion, Trap };
 
 /// The first fault of any thread. Strings are cut to fit, and always end in a zero.
 struct FaultReport {
-  FaultKind kind;
+  FaultKind kind; ///< Written last.
   unsigned block[3];
   unsigned thread[3];
   unsigned line;
@@ -21,7 +21,7 @@ struct FaultReport {
 /// One call of printf. It is followed by the arguments as the kernel stored them, the format, and
 /// the text of each %s that is not null. The format and each text end in a zero.
 struct PrintRecord {
-  unsigned bytes; ///< Of all that and this header; a multiple of 8.
+  unsigned bytes; ///< Of all that and this header; a multiple of 8. Written last.
   unsigned argument_bytes;
 };
 
