@@ -24,8 +24,8 @@ public:
   virtual bool is_recorded() const = 0;
   virtual bool is_reached() const = 0;
   virtual Status synchronize() = 0;
-  /// When it was reached, on the device's clock.
-  virtual std::chrono::nanoseconds time() const = 0;
+  /// Both are events of one device, and have been reached.
+  virtual Expected<std::chrono::nanoseconds> time_since(const Event& start) const = 0;
 };
 
 struct StreamOptions {
@@ -50,10 +50,12 @@ public:
   virtual Status launch(Kernel& kernel, const Launch& launch) = 0;
   virtual Status copy(const Copy& copy) = 0;
   virtual Status fill(const Fill& fill) = 0;
+  /// A hint that managed memory will next be used by a device, or by the host if that is null.
+  virtual Status prefetch(ByteView /*memory*/, const Device* /*destination*/) { return {}; }
   virtual Status call(Callback callback) = 0;
   /// The event is one of this device's.
   virtual Status record(Event& event) = 0;
-  /// Later work waits for the event as it is recorded now, on whichever device.
+  /// Later work waits for the event as it is recorded now, on any device akin to this one.
   virtual Status wait_for(const Event& event) = 0;
 
   virtual bool is_idle() const = 0;
@@ -92,6 +94,10 @@ public:
   virtual ~Device() = default;
 
   virtual const DeviceProperties& properties() const = 0;
+  /// Whether its streams can wait for the other's events and copy the other's memory.
+  virtual bool is_akin_to(const Device& other) const { return this == &other; }
+  /// Of a stream. The least urgent is 0.
+  virtual int most_urgent_priority() const { return 0; }
   virtual std::size_t limit(Limit limit) const = 0;
   virtual Status set_limit(Limit limit, std::size_t value) = 0;
 
@@ -100,6 +106,12 @@ public:
   /// No work may still use the memory.
   virtual void deallocate(std::byte* memory, MemoryKind kind) = 0;
   virtual std::uint64_t available_memory() const = 0;
+  /// Lets kernels use the program's own memory, at the same addresses, until `unpin`.
+  virtual Status pin(ByteView /*memory*/) {
+    return user_error(ErrorCode::NotSupported,
+                      "registering host memory is not supported on this device");
+  }
+  virtual void unpin(ByteView /*memory*/) {}
 
   virtual Stream& default_stream() = 0;
   virtual Expected<std::unique_ptr<Stream>> create_stream(StreamOptions options) = 0;

@@ -79,7 +79,12 @@ Status Kernel::check(const Launch& launch) const {
   return {};
 }
 
-unsigned Kernel::resident_blocks(unsigned threads, std::size_t dynamic_shared_bytes) const {
+Expected<Footprint> Kernel::footprint() {
+  return Footprint{.registers = device_.resident_registers / device_.resident_threads,
+                   .max_threads = max_threads()};
+}
+
+Expected<unsigned> Kernel::occupancy(unsigned threads, std::size_t dynamic_shared_bytes) {
   if (threads == 0 || threads > max_threads() || dynamic_shared_bytes > max_dynamic_shared_bytes_)
     return 0;
   const unsigned warps = (threads + warp_size - 1) / warp_size;

@@ -14,6 +14,13 @@ struct Launch {
   void* const* arguments = nullptr; ///< The address of each parameter's value.
 };
 
+/// What one thread of a kernel takes, and so how many fit a block.
+struct Footprint {
+  unsigned registers = 0;
+  std::size_t local_bytes = 0;
+  unsigned max_threads = 0;
+};
+
 /// A kernel that is loaded on a device, and the rules for launching it there. Each device derives
 /// its own.
 class Kernel {
@@ -28,7 +35,9 @@ public:
 
   Status check(const Launch& launch) const;
   /// How many such blocks fit one processor's limits.
-  unsigned resident_blocks(unsigned threads, std::size_t dynamic_shared_bytes) const;
+  virtual Expected<unsigned> occupancy(unsigned threads, std::size_t dynamic_shared_bytes);
+  /// Unless a device knows better, the most registers that do not limit occupancy.
+  virtual Expected<Footprint> footprint();
 
   /// A hint, in percent, of how to divide a cache with shared memory; -1 for none.
   std::atomic<int> shared_carveout = -1;

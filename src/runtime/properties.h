@@ -3,18 +3,34 @@
 #include "protocol/dim3.h"
 
 #include <cstddef>
+#include <optional>
 #include <string>
 
 namespace heddle {
+
+struct PciAddress {
+  unsigned domain = 0;
+  unsigned bus = 0;
+  unsigned device = 0;
+};
 
 /// What a device is and can do. The defaults are the limits of compute capability 8.0.
 struct DeviceProperties {
   std::string name;
   std::uint64_t memory_bytes = 0;
   std::uint64_t cache_bytes = 0;
-  unsigned processors = 1; ///< How many blocks are sure to run at once.
-  unsigned clock_khz = 0;  ///< The rate of a kernel's clock().
-  bool shares_host_memory = false;
+  unsigned processors = 1;                ///< How many blocks are sure to run at once.
+  unsigned clock_khz = 0;                 ///< The rate of a kernel's clock().
+  bool shares_host_memory = false;        ///< The host can use all its memory as its own.
+  bool integrated = false;                ///< A GPU with no memory of its own.
+  bool concurrent_managed_access = false; ///< The host may use managed memory while kernels run.
+  bool has_watchdog = false;              ///< The driver ends kernels that run for long.
+  std::string obstacle;                   ///< Why it can only be listed; empty if it can be used.
+  std::optional<PciAddress> pci_address;
+
+  // Programs divide by these, so where they are unknown they describe two channels of DDR4-3200.
+  unsigned memory_khz = 1'600'000;
+  unsigned memory_bus_bits = 128;
 
   unsigned capability_major = 8;
   unsigned capability_minor = 0;
@@ -32,8 +48,6 @@ struct DeviceProperties {
   unsigned resident_blocks = 32;
   unsigned resident_registers = 64 << 10;
   std::uint32_t resident_shared_bytes = 164 << 10;
-
-  int most_urgent_priority = -5; ///< The least urgent is 0.
 };
 
 /// What a program may adjust on a device.

@@ -1,5 +1,7 @@
 #include "runtime/runtime.h"
 
+#include "runtime/choice.h"
+
 #include <algorithm>
 
 namespace heddle {
@@ -12,35 +14,12 @@ Expected<std::unique_ptr<Runtime>> Runtime::create(Settings settings,
                                                    std::span<const DeviceProvider> providers,
                                                    const Installation& installation) {
   HEDDLE_ASSERT(!providers.empty());
-  if (settings.devices.empty())
-    settings.devices = {{.kind = providers.front().kind}};
   std::unique_ptr<Runtime> runtime(new Runtime(std::move(settings), installation));
-  for (const DeviceSelector& selector : runtime->settings_.devices)
-    HEDDLE_TRY(runtime->open(selector, providers));
-  return runtime;
-}
-
-Status Runtime::open(const DeviceSelector& selector, std::span<const DeviceProvider> providers) {
-  const auto provider = std::ranges::find(providers, selector.kind, &DeviceProvider::kind);
-  if (provider == providers.end()) {
-    std::string choices;
-    for (const DeviceProvider& other : providers)
-      choices += fmt::format("{}{}", choices.empty() ? "" : ", ", name_of(other.kind));
-    return user_error(
-        ErrorCode::InvalidDevice,
-        "HEDDLE_DEVICE names '{}', but this build of Heddle has no such device; it has {}",
-        selector.text(), choices);
+  for (ChosenDevice& chosen : HEDDLE_TRY(choose_devices(*runtime, providers))) {
+    runtime->devices_.push_back(std::move(chosen.device));
+    runtime->selection_.push_back(chosen.selector);
   }
-  std::vector<std::unique_ptr<Device>> found = HEDDLE_TRY(provider->open(*this));
-  if (selector.index.value_or(0) >= found.size())
-    return user_error(ErrorCode::InvalidDevice,
-                      "HEDDLE_DEVICE names '{}', but this machine has {} such devices",
-                      selector.text(), found.size());
-  if (selector.index)
-    devices_.push_back(std::move(found[*selector.index]));
-  else
-    std::ranges::move(found, std::back_inserter(devices_));
-  return {};
+  return runtime;
 }
 
 std::size_t Runtime::index_of(const Device& device) const {
@@ -68,10 +47,12 @@ void Runtime::deallocate(const Allocation& allocation) {
 
 void Runtime::reset(Device& device) {
   std::ignore = device.synchronize();
-  for (const Allocation& allocation : allocations_.remove_all_of(device))
-    if (allocation.origin == Allocation::Origin::Allocated ||
-        allocation.origin == Allocation::Origin::Released)
+  for (const Allocation& allocation : allocations_.remove_all_of(device)) {
+    if (allocation.origin == Allocation::Origin::Registered)
+      device.unpin({allocation.start, allocation.size});
+    else if (allocation.origin != Allocation::Origin::Variable)
       device.deallocate(allocation.start, allocation.kind);
+  }
   device.reset();
 }
 

@@ -12,14 +12,16 @@ class Runtime;
 /// How a runtime finds the devices of one kind, without depending on their room.
 struct DeviceProvider {
   DeviceKind kind;
+  /// The error is NotFound if the machine simply has none, or no driver for any.
   Expected<std::vector<std::unique_ptr<Device>>> (*open)(Runtime& runtime);
+  bool offers_default = false; ///< Its discrete GPUs are used without being asked for.
 };
 
 /// The chosen devices and what they share. All the APIs of a process use one; tests make their own.
 class Runtime {
 public:
-  /// Opens the devices that the settings choose, or else the first provider's. Starts no thread and
-  /// no process.
+  /// Opens the devices that the settings choose, or else discrete GPUs, or else the first
+  /// provider's devices. Starts no process, and no thread of its own.
   static Expected<std::unique_ptr<Runtime>>
   create(Settings settings, std::span<const DeviceProvider> providers,
          const Installation& installation = Installation::current());
@@ -27,6 +29,8 @@ public:
   const Settings& settings() const { return settings_; }
   const Processor& processor() const { return processor_; }
   std::span<const std::unique_ptr<Device>> devices() const { return devices_; }
+  /// The kind of each device, and its number among its provider's.
+  std::span<const DeviceSelector> selection() const { return selection_; }
   std::size_t index_of(const Device& device) const;
   CompileService& compiler() { return compiler_; }
   AllocationTable& allocations() { return allocations_; }
@@ -43,13 +47,13 @@ public:
 
 private:
   Runtime(Settings settings, const Installation& installation);
-  Status open(const DeviceSelector& selector, std::span<const DeviceProvider> providers);
 
   Settings settings_;
   Processor processor_ = Processor::host();
   CompileService compiler_;
   AllocationTable allocations_;
   std::vector<std::unique_ptr<Device>> devices_;
+  std::vector<DeviceSelector> selection_;
 };
 
 } // namespace heddle

@@ -94,6 +94,7 @@ Expected<Settings> Settings::from_environment() {
   settings.instruction_set = HEDDLE_TRY(parse_instruction_set(environment_value("HEDDLE_CPU")));
   settings.strict = HEDDLE_TRY(parse_strictness(environment_value("HEDDLE_STRICT")));
   settings.cache_folder = DiskCache::default_folder();
+  settings.cuda_driver = environment_value("HEDDLE_CUDA_DRIVER");
   return settings;
 }
 

@@ -30,6 +30,7 @@ struct Settings {
   InstructionSet instruction_set = InstructionSet::Native;
   bool strict = false;
   std::filesystem::path cache_folder; ///< Empty for no cache.
+  std::string cuda_driver;            ///< Empty for the system's.
 
   /// An error quotes the variable and its value, and says what would be valid.
   static Expected<Settings> from_environment();

@@ -30,6 +30,10 @@ enum class ErrorCode : std::uint8_t {
   StackOverflow,
   AssertFailed,
   KernelTrapped,
+  MisalignedAddress,
+  Timeout,
+  DeviceFailed,
+  ShuttingDown, ///< The process is ending, and a driver has gone already.
   System,
 };
 

@@ -1,4 +1,4 @@
-heddle_room(cudart USES heddle_runtime heddle_device_cpu)
+heddle_room(cudart USES heddle_runtime heddle_device_all)
 target_include_directories(heddle_cudart SYSTEM PRIVATE
   ${PROJECT_SOURCE_DIR}/include/compat/cuda ${PROJECT_SOURCE_DIR}/include)
 

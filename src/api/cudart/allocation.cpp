@@ -61,8 +61,6 @@ bool is_mapped(std::byte* start, std::size_t size) {
   return size <= PTRDIFF_MAX && ::msync(page, size + (start - page), MS_ASYNC) == 0;
 }
 
-/// Managed memory is the host's own, so advice and prefetching have nothing to move. They are only
-/// checked.
 Outcome check_managed_range(const Session& session, const void* pointer, std::size_t size,
                             int device) {
   if (device != cudaCpuDeviceId)
@@ -145,7 +143,7 @@ cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
 }
 
 cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
-  return with_session([&](Session& session) {
+  return with_session([&](Session& session) -> Outcome {
     auto* start = static_cast<std::byte*>(pointer);
     if (size == 0 || (flags & ~host_register_flags) || !is_mapped(start, size))
       return cudaErrorInvalidValue;
@@ -155,7 +153,12 @@ cudaError_t cudaHostRegister(void* pointer, size_t size, unsigned flags) {
                                                             .origin = Origin::Registered,
                                                             .device = &session.current_device(),
                                                             .flags = flags});
-    return added ? cudaSuccess : cudaErrorHostMemoryAlreadyRegistered;
+    if (!added)
+      return cudaErrorHostMemoryAlreadyRegistered;
+    const Status pinned = session.current_device().pin({start, size});
+    if (!pinned)
+      session.runtime().allocations().remove(start);
+    return pinned;
   });
 }
 
@@ -165,7 +168,8 @@ cudaError_t cudaHostUnregister(void* pointer) {
     if (!found || found->start != pointer || found->origin != Origin::Registered)
       return cudaErrorHostMemoryNotRegistered;
     const Status health = session.synchronize_all();
-    session.runtime().allocations().remove(found->start);
+    if (session.runtime().allocations().remove(found->start))
+      found->device->unpin({found->start, found->size});
     return health;
   });
 }
@@ -223,8 +227,12 @@ cudaError_t cudaMemAdvise(const void* pointer, size_t size, cudaMemoryAdvise adv
 
 cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t size, int device,
                                  cudaStream_t stream) {
-  return with_stream(stream, [&](Session& session, Stream&) {
-    return check_managed_range(session, pointer, size, device);
+  return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
+    if (const Outcome checked = check_managed_range(session, pointer, size, device);
+        checked.code() != cudaSuccess)
+      return checked;
+    return target.prefetch({static_cast<const std::byte*>(pointer), size},
+                           session.device(device).value_or(nullptr));
   });
 }
 

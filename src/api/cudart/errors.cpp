@@ -42,6 +42,10 @@ cudaError_t nearest_code(ErrorCode code) {
   case StackOverflow: return cudaErrorIllegalAddress;
   case AssertFailed: return cudaErrorAssert;
   case KernelTrapped: return cudaErrorLaunchFailure;
+  case MisalignedAddress: return cudaErrorMisalignedAddress;
+  case Timeout: return cudaErrorLaunchTimeout;
+  case DeviceFailed: return cudaErrorUnknown;
+  case ShuttingDown: return cudaErrorCudartUnloading;
   case System: return cudaErrorOperatingSystem;
   }
   return cudaErrorUnknown;
@@ -49,7 +53,8 @@ cudaError_t nearest_code(ErrorCode code) {
 
 bool is_kernel_fault(cudaError_t code) {
   return code == cudaErrorIllegalAddress || code == cudaErrorAssert ||
-         code == cudaErrorLaunchFailure;
+         code == cudaErrorLaunchFailure || code == cudaErrorMisalignedAddress ||
+         code == cudaErrorLaunchTimeout || code == cudaErrorUnknown;
 }
 
 } // namespace

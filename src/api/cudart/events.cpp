@@ -70,9 +70,9 @@ cudaError_t cudaEventElapsedTime(float* milliseconds, cudaEvent_t start, cudaEve
     if (!first.event->is_reached() || !last.event->is_reached())
       return cudaErrorNotReady;
     HEDDLE_TRY(first.device->health());
-    return deliver(milliseconds, std::chrono::duration<double, std::milli>(last.event->time() -
-                                                                           first.event->time())
-                                     .count());
+    const std::chrono::duration<double, std::milli> elapsed =
+        HEDDLE_TRY(last.event->time_since(*first.event));
+    return deliver(milliseconds, elapsed.count());
   });
 }
 

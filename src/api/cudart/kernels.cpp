@@ -61,19 +61,19 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
-  return with_kernel(kernel, [&](const Kernel& loaded, const DeviceProperties& device) {
+  return with_kernel(kernel, [&](Kernel& loaded, const DeviceProperties& device) -> Outcome {
+    const Footprint footprint = HEDDLE_TRY(loaded.footprint());
     const auto version = static_cast<int>(10 * device.capability_major + device.capability_minor);
-    return deliver(
-        attributes,
-        cudaFuncAttributes{
-            .sharedSizeBytes = loaded.info().static_shared_bytes,
-            .maxThreadsPerBlock = static_cast<int>(loaded.max_threads()),
-            // The most that does not limit occupancy.
-            .numRegs = static_cast<int>(device.resident_registers / device.resident_threads),
-            .ptxVersion = version,
-            .binaryVersion = version,
-            .maxDynamicSharedSizeBytes = static_cast<int>(loaded.max_dynamic_shared_bytes()),
-            .preferredShmemCarveout = loaded.shared_carveout});
+    return deliver(attributes,
+                   cudaFuncAttributes{.sharedSizeBytes = loaded.info().static_shared_bytes,
+                                      .localSizeBytes = footprint.local_bytes,
+                                      .maxThreadsPerBlock = static_cast<int>(footprint.max_threads),
+                                      .numRegs = static_cast<int>(footprint.registers),
+                                      .ptxVersion = version,
+                                      .binaryVersion = version,
+                                      .maxDynamicSharedSizeBytes =
+                                          static_cast<int>(loaded.max_dynamic_shared_bytes()),
+                                      .preferredShmemCarveout = loaded.shared_carveout});
   });
 }
 
@@ -105,10 +105,10 @@ cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, 
                                                                    int blockSize,
                                                                    size_t sharedBytes,
                                                                    unsigned flags) {
-  return with_kernel(kernel, [&](const Kernel& loaded, const DeviceProperties&) -> Outcome {
+  return with_kernel(kernel, [&](Kernel& loaded, const DeviceProperties&) -> Outcome {
     if (blockSize <= 0 || flags > cudaOccupancyDisableCachingOverride)
       return cudaErrorInvalidValue;
-    return deliver(blocks, loaded.resident_blocks(blockSize, sharedBytes));
+    return deliver(blocks, HEDDLE_TRY(loaded.occupancy(blockSize, sharedBytes)));
   });
 }
 

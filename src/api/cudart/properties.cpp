@@ -8,11 +8,6 @@
 namespace heddle::cudart {
 namespace {
 
-// Programs divide by these, and a processor does not reveal them. They describe two channels of
-// DDR4-3200.
-constexpr int nominal_memory_khz = 1'600'000;
-constexpr int nominal_bus_bits = 128;
-
 int as_int(std::uint64_t value) {
   return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX));
 }
@@ -22,7 +17,12 @@ cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
   device.name.copy(cuda.name, sizeof cuda.name - 1);
   cuda.uuid =
       std::bit_cast<cudaUUID_t>(Digest::of(bytes_of(device.name + std::to_string(ordinal))));
-  cuda.pciDeviceID = ordinal;
+  const PciAddress address =
+      device.pci_address.value_or(PciAddress{.device = static_cast<unsigned>(ordinal)});
+  cuda.pciDomainID = as_int(address.domain);
+  cuda.pciBusID = as_int(address.bus);
+  cuda.pciDeviceID = as_int(address.device);
+  cuda.kernelExecTimeoutEnabled = device.has_watchdog;
   cuda.major = as_int(device.capability_major);
   cuda.minor = as_int(device.capability_minor);
   cuda.multiProcessorCount = as_int(device.processors);
@@ -46,8 +46,8 @@ cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
   cuda.totalGlobalMem = device.memory_bytes;
   cuda.totalConstMem = device.constant_bytes;
   cuda.l2CacheSize = as_int(device.cache_bytes);
-  cuda.memoryClockRate = nominal_memory_khz;
-  cuda.memoryBusWidth = nominal_bus_bits;
+  cuda.memoryClockRate = as_int(device.memory_khz);
+  cuda.memoryBusWidth = as_int(device.memory_bus_bits);
   cuda.memPitch = INT_MAX;
   cuda.textureAlignment = cuda.surfaceAlignment = 256;
   cuda.texturePitchAlignment = 32;
@@ -56,9 +56,10 @@ cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
   cuda.unifiedAddressing = cuda.managedMemory = cuda.canMapHostMemory = cuda.hostRegisterSupported =
       1;
   cuda.hostRegisterReadOnlySupported = 1;
-  cuda.integrated = cuda.concurrentManagedAccess = cuda.directManagedMemAccessFromHost =
-      cuda.hostNativeAtomicSupported = cuda.canUseHostPointerForRegisteredMem =
-          device.shares_host_memory;
+  cuda.canUseHostPointerForRegisteredMem = 1;
+  cuda.integrated = device.integrated || device.shares_host_memory;
+  cuda.concurrentManagedAccess = device.concurrent_managed_access;
+  cuda.directManagedMemAccessFromHost = cuda.hostNativeAtomicSupported = device.shares_host_memory;
   cuda.concurrentKernels = cuda.deviceOverlap = cuda.streamPrioritiesSupported =
       cuda.computePreemptionSupported = 1;
   cuda.asyncEngineCount = 2;
@@ -87,6 +88,9 @@ std::optional<int> attribute_of(const cudaDeviceProp& cuda, cudaDeviceAttr attri
   case cudaDevAttrCanMapHostMemory: return cuda.canMapHostMemory;
   case cudaDevAttrSurfaceAlignment: return as_int(cuda.surfaceAlignment);
   case cudaDevAttrConcurrentKernels: return cuda.concurrentKernels;
+  case cudaDevAttrKernelExecTimeout: return cuda.kernelExecTimeoutEnabled;
+  case cudaDevAttrPciDomainId: return cuda.pciDomainID;
+  case cudaDevAttrPciBusId: return cuda.pciBusID;
   case cudaDevAttrPciDeviceId: return cuda.pciDeviceID;
   case cudaDevAttrMemoryClockRate: return cuda.memoryClockRate;
   case cudaDevAttrGlobalMemoryBusWidth: return cuda.memoryBusWidth;

@@ -1,7 +1,7 @@
 #include "api/cudart/session.h"
 
 #include "api/cudart/registry.h"
-#include "device/cpu/device.h"
+#include "device/all/providers.h"
 #include "support/log.h"
 
 namespace heddle::cudart {
@@ -9,7 +9,7 @@ namespace heddle::cudart {
 Expected<Session*> Session::start() {
   Settings settings = HEDDLE_TRY(Settings::from_environment());
   std::unique_ptr<Runtime> runtime =
-      HEDDLE_TRY(Runtime::create(std::move(settings), cpu_device_providers()));
+      HEDDLE_TRY(Runtime::create(std::move(settings), all_device_providers()));
   return new Session(std::move(runtime));
 }
 

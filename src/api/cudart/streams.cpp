@@ -1,4 +1,5 @@
 #include "api/cudart/session.h"
+#include "runtime/relay.h"
 
 #include <algorithm>
 
@@ -11,9 +12,9 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
       return cudaErrorInvalidValue;
     Device& device = session.current_device();
     HEDDLE_TRY(device.health());
-    std::unique_ptr<Stream> made = HEDDLE_TRY(device.create_stream(
-        {.blocking = flags == cudaStreamDefault,
-         .priority = std::clamp(priority, device.properties().most_urgent_priority, 0)}));
+    std::unique_ptr<Stream> made = HEDDLE_TRY(
+        device.create_stream({.blocking = flags == cudaStreamDefault,
+                              .priority = std::clamp(priority, device.most_urgent_priority(), 0)}));
     return deliver(stream, HEDDLE_TRY(session.streams.add(std::move(made))));
   });
 }
@@ -36,7 +37,7 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return with_session([&](Session& session) {
     // Either may be null.
     deliver(least, 0);
-    deliver(greatest, session.current_device().properties().most_urgent_priority);
+    deliver(greatest, session.current_device().most_urgent_priority());
     return cudaSuccess;
   });
 }
@@ -69,7 +70,8 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
   return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
     if (flags != cudaEventWaitDefault)
       return cudaErrorInvalidValue;
-    return target.wait_for(*HEDDLE_TRY(session.event(event))->event);
+    const EventObject& object = *HEDDLE_TRY(session.event(event));
+    return relay_wait(target, *object.event, *object.device);
   });
 }
 

@@ -1,10 +1,12 @@
 #include "api/cudart/transfers.h"
 
+#include "runtime/relay.h"
+
 namespace heddle::cudart {
 namespace {
 
 /// Empty for pageable memory, which is all that the runtime does not know.
-using Residence = std::optional<MemoryKind>;
+using Residence = std::optional<Allocation>;
 
 template <class Byte> bool pitches_fit(const Pitched<Byte>& box, Extent extent) {
   return (extent.rows == 1 || box.row_pitch >= extent.row_bytes) &&
@@ -30,7 +32,7 @@ Expected<Residence> residence_of(Session& session, const Pitched<Byte>& box, Ext
     return user_error(ErrorCode::InvalidValue,
                       "the {} needs {} bytes, but has only {} before its allocation ends", role,
                       *span, found->bytes_from(box.start));
-  return found->kind;
+  return found;
 }
 
 } // namespace
@@ -51,12 +53,12 @@ Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route rout
   const Residence from = HEDDLE_TRY(residence_of(
       session, copy.from, copy.extent, both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
 
-  const auto is_host = [](Residence residence) {
-    return !residence || residence == MemoryKind::Pinned;
+  const auto is_host = [](const Residence& residence) {
+    return !residence || residence->kind == MemoryKind::Pinned;
   };
   const bool waits = route.synchronous || !to || (is_host(to) && is_host(from));
   copy.source_is_transient = !from && !waits;
-  HEDDLE_TRY(stream.copy(copy));
+  HEDDLE_TRY(relay_copy(stream, copy, to, from));
   return waits ? stream.synchronize() : Status();
 }
 
@@ -69,8 +71,11 @@ Outcome submit_fill(Session& session, const Fill& fill, Route route) {
     return cudaErrorInvalidValue;
   const Residence to =
       HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
+  if (!can_reach(stream.device(), to))
+    return user_error(ErrorCode::InvalidValue,
+                      "the destination of a memset is the memory of another kind of device");
   HEDDLE_TRY(stream.fill(fill));
-  return route.synchronous && to != MemoryKind::Device ? stream.synchronize() : Status();
+  return route.synchronous && to->kind != MemoryKind::Device ? stream.synchronize() : Status();
 }
 
 } // namespace heddle::cudart

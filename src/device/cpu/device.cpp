@@ -15,7 +15,8 @@ DeviceProperties host_properties(const Runtime& runtime, Backend backend) {
           .cache_bytes = last_cache_bytes(),
           .processors = runtime.settings().threads.value_or(usable_cores()),
           .clock_khz = 1'000'000, // A kernel's clock counts nanoseconds.
-          .shares_host_memory = true};
+          .shares_host_memory = true,
+          .concurrent_managed_access = true};
 }
 
 class CpuDevice final : public Device {
@@ -32,6 +33,10 @@ public:
   }
 
   const DeviceProperties& properties() const override { return state_.properties; }
+  bool is_akin_to(const Device& other) const override {
+    return dynamic_cast<const CpuDevice*>(&other) != nullptr;
+  }
+  int most_urgent_priority() const override { return -5; }
 
   std::size_t limit(Limit limit) const override {
     return limit == Limit::StackBytes         ? state_.stack_limit.load()
@@ -68,6 +73,8 @@ public:
     });
     return budget_ - std::min(budget_, state_.memory.used());
   }
+
+  Status pin(ByteView /*memory*/) override { return {}; } // Kernels reach all memory already.
 
   Stream& default_stream() override { return *default_stream_; }
 

@@ -1,7 +1,8 @@
 #include "device/cpu/image.h"
 
+#include "runtime/initial_value.h"
+
 #include <algorithm>
-#include <cstring>
 
 namespace heddle::cpu {
 
@@ -16,7 +17,7 @@ Expected<std::unique_ptr<LoadedImage>> CpuImage::load(DeviceState& device, const
   }
   for (std::size_t index = 0; index < image.variables.size(); ++index)
     if (!managed.addresses[index] || !managed.in_use)
-      loaded->initialise(image.variables[index], loaded->variables_[index]);
+      write_initial_value(image.variables[index], loaded->variables_, loaded->variables_[index]);
   return loaded;
 }
 
@@ -33,16 +34,6 @@ Expected<std::byte*> CpuImage::allocate(const VariableInfo& variable) {
                       memory.error().message);
   allocations_.push_back(*memory);
   return __builtin_align_up(*memory, variable.alignment);
-}
-
-void CpuImage::initialise(const VariableInfo& variable, std::byte* storage) const {
-  std::byte* rest = std::ranges::copy(variable.initial_value, storage).out;
-  std::fill(rest, storage + variable.size, std::byte{0});
-  for (const Relocation& relocation : variable.relocations) {
-    const std::uintptr_t address =
-        reinterpret_cast<std::uintptr_t>(variables_[relocation.target]) + relocation.addend;
-    std::memcpy(storage + relocation.offset, &address, sizeof address);
-  }
 }
 
 Kernel& CpuImage::kernel(std::size_t index) {

@@ -18,7 +18,6 @@ private:
   CpuImage(DeviceState& device, const LinkedImage& image)
       : device_(device), image_(image), kernels_(image.kernels.size()) {}
   Expected<std::byte*> allocate(const VariableInfo& variable);
-  void initialise(const VariableInfo& variable, std::byte* storage) const;
 
   DeviceState& device_;
   const LinkedImage& image_;

@@ -107,16 +107,12 @@ Status CpuStream::record(Event& event) {
 }
 
 Status CpuStream::wait_for(const Event& event) {
-  const auto* ours = dynamic_cast<const CpuEvent*>(&event);
-  if (!ours)
-    return user_error(
-        ErrorCode::NotSupported,
-        "waiting for an event of another kind of device is not supported on this device");
-  const Marker marker = ours->recording().marker;
+  const auto& ours = static_cast<const CpuEvent&>(event);
+  const Marker marker = ours.recording().marker;
   const auto lock = HEDDLE_TRY(begin_submission());
   if (marker.is_reached())
     return {};
-  if (Scheduler& owner = ours->scheduler(); &owner != &scheduler_)
+  if (Scheduler& owner = ours.scheduler(); &owner != &scheduler_)
     scheduler_.submit<CallCommand>(queue_, 0, [&owner, marker] { owner.wait(marker); });
   else
     scheduler_.submit<WaitCommand>(queue_, 0, marker);

@@ -18,13 +18,17 @@ public:
   bool is_recorded() const override { return recording().time != nullptr; }
   bool is_reached() const override { return recording().marker.is_reached(); }
   Status synchronize() override;
-  std::chrono::nanoseconds time() const override;
+  Expected<std::chrono::nanoseconds> time_since(const Event& start) const override {
+    return time() - static_cast<const CpuEvent&>(start).time();
+  }
 
   Scheduler& scheduler() const { return scheduler_; }
   Recording recording() const;
   void set_recording(Recording recording);
 
 private:
+  std::chrono::nanoseconds time() const;
+
   DeviceState& state_;
   Scheduler& scheduler_;
   mutable std::mutex mutex_;

@@ -1,4 +1,4 @@
-heddle_room(commands USES heddle_cc heddle_device_cpu)
+heddle_room(commands USES heddle_cc heddle_device_all)
 
 find_package(CLI11 REQUIRED)
 add_executable(heddle main.cpp)

@@ -1,8 +1,8 @@
-#include "device/cpu/device_state.h"
+#include "runtime/health.h"
 
 #include "support/log.h"
 
-namespace heddle::cpu {
+namespace heddle {
 
 bool Health::fail(const std::function<Error()>& describe) {
   const std::scoped_lock lock(mutex_);
@@ -18,4 +18,4 @@ Status Health::error() const {
   return tl::unexpected(error_);
 }
 
-} // namespace heddle::cpu
+} // namespace heddle

@@ -1,0 +1,1 @@
+heddle_room(device_all USES heddle_device_cpu heddle_device_cuda)

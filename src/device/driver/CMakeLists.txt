@@ -1,0 +1,1 @@
+heddle_room(device_driver USES heddle_runtime ${CMAKE_DL_LIBS})

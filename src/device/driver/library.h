@@ -1,0 +1,30 @@
+#pragma once
+
+#include "support/error.h"
+
+namespace heddle::driver {
+
+/// A vendor's shared library. It is never closed, since drivers leave threads running.
+class Library {
+public:
+  /// A name without a slash is searched for as the dynamic loader does. The error is NotFound.
+  static Expected<Library> open(const std::string& name);
+
+  /// Leaves `function` null if the library lacks it.
+  template <class Function> void bind(Function*& function, const char* symbol) {
+    function = reinterpret_cast<Function*>(find(symbol));
+    if (!function && first_missing_.empty())
+      first_missing_ = symbol;
+  }
+  /// Empty if every `bind` has succeeded.
+  const std::string& first_missing() const { return first_missing_; }
+
+private:
+  explicit Library(void* handle) : handle_(handle) {}
+  void* find(const char* symbol) const;
+
+  void* handle_;
+  std::string first_missing_;
+};
+
+} // namespace heddle::driver
