@@ -38,12 +38,12 @@ void add_explain_options(CLI::App& command, ExplainOptions& options) {
       {"avx2", HostTarget{Backend::Simd, InstructionSet::Avx2}},
       {"sse4", HostTarget{Backend::Simd, InstructionSet::Sse4}},
       {"reference", HostTarget{Backend::Reference, InstructionSet::Native}},
-      {"sm_75", GpuTarget{GpuFormat::Ptx, "sm_75"}},
-      {"sm_90", GpuTarget{GpuFormat::Ptx, "sm_90"}},
-      {"gfx90a", GpuTarget{GpuFormat::AmdCodeObject, "gfx90a"}},
-      {"gfx942", GpuTarget{GpuFormat::AmdCodeObject, "gfx942"}},
-      {"gfx1100", GpuTarget{GpuFormat::AmdCodeObject, "gfx1100"}},
-      {"spirv", GpuTarget{GpuFormat::Spirv, "spirv"}}};
+      {"sm_75", GpuTarget{GpuFormat::Ptx, "sm_75", {}}},
+      {"sm_90", GpuTarget{GpuFormat::Ptx, "sm_90", {}}},
+      {"gfx90a", GpuTarget{GpuFormat::AmdCodeObject, "gfx90a", {}}},
+      {"gfx942", GpuTarget{GpuFormat::AmdCodeObject, "gfx942", {}}},
+      {"gfx1100", GpuTarget{GpuFormat::AmdCodeObject, "gfx1100", {}}},
+      {"spirv", GpuTarget{GpuFormat::Spirv, "spirv", {}}}};
   const auto set_target = [&options](const std::string& name) {
     options.target = targets.at(name);
   };
