@@ -7,6 +7,7 @@
 //   number in the image; all others are constants that code may copy freely.
 // - Every call is direct. A function pointer is a small integer, and a call through one is a
 // switch.
+// - The scope of an atomic or a fence is the system, "device", "block" or a single thread.
 // - The only undefined functions are Ops, target-neutral intrinsics and the device library's.
 #pragma once
 

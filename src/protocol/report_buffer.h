@@ -4,7 +4,7 @@
 
 namespace heddle {
 
-enum class FaultKind : unsigned { None, Assertion, Trap };
+enum class FaultKind : unsigned { None, Assertion, Trap, Deadlock };
 
 /// The first fault of any thread. Strings are cut to fit, and always end in a zero.
 struct FaultReport {

@@ -28,6 +28,13 @@ void print_records(ByteView records) {
   std::fflush(stdout);
 }
 
+const char* cause_of(FaultKind kind) {
+  return kind == FaultKind::Assertion ? "failed assertion"
+         : kind == FaultKind::Trap
+             ? "trap"
+             : "deadlock (a warp operation waits for lanes of its mask that wait elsewhere)";
+}
+
 Error announce(const FaultReport& fault) {
   const std::string block = fmt::format("[{}]", fmt::join(fault.block, ","));
   const std::string thread = fmt::format("[{}]", fmt::join(fault.thread, ","));
@@ -35,12 +42,10 @@ Error announce(const FaultReport& fault) {
   if (is_assertion)
     fmt::print(stderr, "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", fault.file,
                fault.line, fault.function, block, thread, fault.condition);
-  Error error{is_assertion ? ErrorCode::AssertFailed : ErrorCode::KernelTrapped,
-              fmt::format("{} in kernel '{}', block {}, thread {}\n  at {}:{} in {}",
-                          is_assertion ? "failed assertion" : "trap", fault.kernel, block, thread,
-                          fault.file, fault.line, fault.function)};
-  log_message(error.message);
-  return error;
+  return {is_assertion ? ErrorCode::AssertFailed : ErrorCode::KernelTrapped,
+          fmt::format("{} in kernel '{}', block {}, thread {}\n  at {}:{} in {}",
+                      cause_of(fault.kind), fault.kernel, block, thread, fault.file, fault.line,
+                      fault.function)};
 }
 
 } // namespace

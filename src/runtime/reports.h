@@ -7,9 +7,9 @@
 
 namespace heddle {
 
-/// Passes on what kernels have left in a buffer: their output to standard output, and their fault,
-/// which is also the result, to standard error. `records` is the used part of what follows
-/// `header`. The caller then empties the buffer.
+/// Passes on what kernels have left in a buffer: their output to standard output, and a failed
+/// assertion's words to standard error. Their fault is the result. `records` is the used part of
+/// what follows `header`. The caller then empties the buffer.
 Status deliver_reports(const ReportBuffer& header, ByteView records);
 
 } // namespace heddle

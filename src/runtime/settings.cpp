@@ -95,6 +95,7 @@ Expected<Settings> Settings::from_environment() {
   settings.strict = HEDDLE_TRY(parse_strictness(environment_value("HEDDLE_STRICT")));
   settings.cache_folder = DiskCache::default_folder();
   settings.cuda_driver = environment_value("HEDDLE_CUDA_DRIVER");
+  settings.hip_driver = environment_value("HEDDLE_HIP_DRIVER");
   return settings;
 }
 

@@ -31,6 +31,7 @@ struct Settings {
   bool strict = false;
   std::filesystem::path cache_folder; ///< Empty for no cache.
   std::string cuda_driver;            ///< Empty for the system's.
+  std::string hip_driver;             ///< Likewise.
 
   /// An error quotes the variable and its value, and says what would be valid.
   static Expected<Settings> from_environment();

@@ -16,25 +16,25 @@ template <class Value> HEDDLE_INLINE Value addend(Value* address, Value value) {
 } // namespace heddle::builtin
 
 #define HEDDLE_ATOMIC_UPDATE(name, operation, scope, Value)                                        \
-  HEDDLE_INTRINSIC Value name(Value* address, Value value) {                                       \
+  HEDDLE_SCOPED_INTRINSIC(scope) Value name(Value* address, Value value) {                         \
     return __scoped_atomic_##operation(address, value, __ATOMIC_RELAXED, scope);                   \
   }
 
 #define HEDDLE_ATOMIC_ADD(name, scope, Value)                                                      \
-  HEDDLE_INTRINSIC Value name(Value* address, Value value) {                                       \
+  HEDDLE_SCOPED_INTRINSIC(scope) Value name(Value* address, Value value) {                         \
     value = heddle::builtin::addend(address, value);                                               \
     return __scoped_atomic_fetch_add(address, value, __ATOMIC_RELAXED, scope);                     \
   }
 
 #define HEDDLE_ATOMIC_EXCHANGE(name, scope, Value)                                                 \
-  HEDDLE_INTRINSIC Value name(Value* address, Value value) {                                       \
+  HEDDLE_SCOPED_INTRINSIC(scope) Value name(Value* address, Value value) {                         \
     Value old;                                                                                     \
     __scoped_atomic_exchange(address, &value, &old, __ATOMIC_RELAXED, scope);                      \
     return old;                                                                                    \
   }
 
 #define HEDDLE_ATOMIC_COMPARE_AND_SWAP(name, scope, Value)                                         \
-  HEDDLE_INTRINSIC Value name(Value* address, Value expected, Value value) {                       \
+  HEDDLE_SCOPED_INTRINSIC(scope) Value name(Value* address, Value expected, Value value) {         \
     __scoped_atomic_compare_exchange_n(address, &expected, value, /*weak=*/false,                  \
                                        __ATOMIC_RELAXED, __ATOMIC_RELAXED, scope);                 \
     return expected;                                                                               \

@@ -22,10 +22,10 @@ HEDDLE_INTRINSIC int __syncthreads_and(int predicate) {
 }
 HEDDLE_INTRINSIC int __syncthreads_or(int predicate) { return __heddle_barrier_or(predicate != 0); }
 
-HEDDLE_INTRINSIC void __threadfence_block() {
+HEDDLE_SCOPED_INTRINSIC(__MEMORY_SCOPE_WRKGRP) void __threadfence_block() {
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_WRKGRP);
 }
-HEDDLE_INTRINSIC void __threadfence() {
+HEDDLE_SCOPED_INTRINSIC(__MEMORY_SCOPE_DEVICE) void __threadfence() {
   __scoped_atomic_thread_fence(__ATOMIC_SEQ_CST, __MEMORY_SCOPE_DEVICE);
 }
 HEDDLE_INTRINSIC void __threadfence_system() {

@@ -14,6 +14,10 @@
 #define HEDDLE_INTRINSIC template <class = void> HEDDLE_INLINE
 #define HEDDLE_HOST_DEVICE_INTRINSIC HEDDLE_INTRINSIC __host__
 
+// Clang drops the scope of atomics and fences, so the compiler restores it from this annotation.
+#define HEDDLE_SCOPED_INTRINSIC(scope)                                                             \
+  HEDDLE_INTRINSIC __attribute__((annotate("heddle.scope", scope)))
+
 namespace heddle::builtin {
 
 template <class Type> struct Identity {

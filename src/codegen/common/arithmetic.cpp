@@ -53,6 +53,27 @@ Value* shuffle_source(IRBuilderBase& builder, const CallInst& shuffle, Value* la
   return builder.CreateSelect(builder.CreateICmpSGE(source, first), source, lane);
 }
 
+bool computes_float(const Instruction& instruction) {
+  if (!instruction.getType()->isFloatTy())
+    return false;
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  const Function* callee = call ? call->getCalledFunction() : nullptr;
+  return isa<BinaryOperator, FPTruncInst>(instruction) || (callee && callee->isDeclaration());
+}
+
+void flush_result(Instruction& instruction) {
+  IRBuilder<> builder(instruction.getNextNode());
+  const auto uses = to_vector(make_pointer_range(instruction.uses()));
+  constexpr std::uint32_t exponent = 0x7f80'0000;
+  constexpr std::uint32_t sign = 0x8000'0000;
+  Value* bits = builder.CreateBitCast(&instruction, builder.getInt32Ty());
+  Value* is_tiny = builder.CreateIsNull(builder.CreateAnd(bits, exponent));
+  Value* flushed = builder.CreateBitCast(
+      builder.CreateSelect(is_tiny, builder.CreateAnd(bits, sign), bits), instruction.getType());
+  for (Use* use : uses)
+    use->set(flushed);
+}
+
 } // namespace
 
 void guard_divisions(Function& function) {
@@ -71,6 +92,12 @@ void compute_shuffle_sources(Module& module) {
                                 {call->getArgOperand(0), call->getArgOperand(1), source,
                                  builder.getInt32(warp_size)}));
   }
+}
+
+void flush_subnormal_results(Module& module) {
+  for (Instruction* instruction : ir::collect(module))
+    if (ir::flushes_subnormals(*instruction->getFunction()) && computes_float(*instruction))
+      flush_result(*instruction);
 }
 
 } // namespace heddle::codegen

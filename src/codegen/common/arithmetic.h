@@ -12,4 +12,7 @@ void guard_divisions(llvm::Function& function);
 /// Turns every shuffle into a ShuffleIndex across the whole warp, from a lane below 32.
 void compute_shuffle_sources(llvm::Module& module);
 
+/// Makes zero of each subnormal float that a function built with -ftz computes.
+void flush_subnormal_results(llvm::Module& module);
+
 } // namespace heddle::codegen

@@ -3,7 +3,6 @@
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
-#include "protocol/report_buffer.h"
 
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -14,7 +13,35 @@ using ir::Op;
 
 namespace {
 
-CallInst* call_library(IRBuilderBase& builder, StringRef name, Type* result,
+/// The condition, file, line and function of a fault that has no condition.
+SmallVector<Value*> describe(IRBuilderBase& builder, const SourceLocation& place) {
+  return {Constant::getNullValue(builder.getPtrTy()), builder.CreateGlobalString(place.file),
+          builder.getInt32(place.line), builder.CreateGlobalString(place.function)};
+}
+
+void write_fault(const codegen::Kernel& kernel, IRBuilderBase& builder, FaultKind kind,
+                 Value* report_buffer, ArrayRef<Value*> description) {
+  SmallVector<Value*> arguments{report_buffer, builder.getInt32(to_underlying(kind)),
+                                builder.CreateGlobalString(kernel.location().function)};
+  append_range(arguments, description);
+  for (const Op position : {Op::BlockIndex, Op::ThreadIndex})
+    for (unsigned axis = 0; axis < 3; ++axis)
+      arguments.push_back(ir::emit(builder, position, builder.getInt32(axis)));
+  call_by_name(builder, "__heddle_report_fault", builder.getVoidTy(), arguments);
+}
+
+void report_fault(const codegen::Kernel& kernel, CallInst& fault, EmitPointer report_buffer) {
+  IRBuilder<> builder(&fault);
+  const bool is_trap = ir::op_of(fault) == Op::Trap;
+  write_fault(
+      kernel, builder, is_trap ? FaultKind::Trap : FaultKind::Assertion, report_buffer(builder),
+      is_trap ? describe(builder, ir::location_of(fault)) : SmallVector<Value*>(fault.args()));
+  ir::replace(fault, ir::emit(builder, Op::Trap));
+}
+
+} // namespace
+
+CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result,
                        ArrayRef<Value*> arguments) {
   const auto types = to_vector(map_range(arguments, [](Value* value) { return value->getType(); }));
   Module& module = *builder.GetInsertBlock()->getModule();
@@ -22,32 +49,18 @@ CallInst* call_library(IRBuilderBase& builder, StringRef name, Type* result,
       module.getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
 }
 
-void report_fault(const codegen::Kernel& kernel, CallInst& fault, EmitPointer report_buffer) {
-  IRBuilder<> builder(&fault);
-  const bool is_assertion = ir::op_of(fault) == Op::FailAssertion;
-  SmallVector<Value*> arguments{
-      report_buffer(builder),
-      builder.getInt32(to_underlying(is_assertion ? FaultKind::Assertion : FaultKind::Trap)),
-      builder.CreateGlobalString(kernel.location().function)};
-  if (is_assertion) {
-    append_range(arguments, fault.args());
-  } else {
-    const SourceLocation place = ir::location_of(fault);
-    arguments.append({Constant::getNullValue(builder.getPtrTy()),
-                      builder.CreateGlobalString(place.file), builder.getInt32(place.line),
-                      builder.CreateGlobalString(place.function)});
-  }
-  for (const Op position : {Op::BlockIndex, Op::ThreadIndex})
-    for (unsigned axis = 0; axis < 3; ++axis)
-      arguments.push_back(ir::emit(builder, position, builder.getInt32(axis)));
-  call_library(builder, "__heddle_report_fault", builder.getVoidTy(), arguments);
-  ir::replace(fault, ir::emit(builder, Op::Trap));
+void emit_fault(const codegen::Kernel& kernel, IRBuilderBase& builder, FaultKind kind,
+                Value* report_buffer) {
+  write_fault(kernel, builder, kind, report_buffer, describe(builder, kernel.location()));
 }
 
-} // namespace
-
 void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer) {
-  // A trap has its caller's line only once the header's wrapper is gone.
+  // A trap has its caller's line only once the header's wrapper is gone. Inlining would make
+  // __restrict__ last, before it is known whether threads communicate.
+  for (Function& function : kernel.module())
+    if (function.hasFnAttribute(Attribute::AlwaysInline))
+      for (Argument& argument : function.args())
+        argument.removeAttr(Attribute::NoAlias);
   ir::run_passes(kernel.module(), "always-inline");
   for (CallInst* call : ir::collect<CallInst>(kernel.module())) {
     const std::optional<Op> op = ir::op_of(*call);
@@ -55,7 +68,7 @@ void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer) {
       report_fault(kernel, *call, report_buffer);
     } else if (op == Op::Print) {
       IRBuilder<> builder(call);
-      ir::replace(*call, call_library(builder, "__heddle_report_print", call->getType(),
+      ir::replace(*call, call_by_name(builder, "__heddle_report_print", call->getType(),
                                       {report_buffer(builder), call->getArgOperand(0),
                                        call->getArgOperand(1)}));
     }

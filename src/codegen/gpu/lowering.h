@@ -2,6 +2,7 @@
 #pragma once
 
 #include "codegen/common/kernel.h"
+#include "protocol/report_buffer.h"
 
 #include <llvm/IR/IRBuilder.h>
 
@@ -15,6 +16,14 @@ using EmitPointer = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&)>;
 /// Needs:  a kernel that is not yet complete, since the device library does the writing.
 /// Leaves: no Print or FailAssertion. A Trap now means only "end this thread".
 void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer);
+
+/// Calls a function of the device library, which has yet to be linked, or one of the driver's.
+llvm::CallInst* call_by_name(llvm::IRBuilderBase& builder, llvm::StringRef name, llvm::Type* result,
+                             llvm::ArrayRef<llvm::Value*> arguments);
+
+/// Reports a fault that the back end itself looks for, at the line of the kernel's definition.
+void emit_fault(const codegen::Kernel& kernel, llvm::IRBuilderBase& builder, FaultKind kind,
+                llvm::Value* report_buffer);
 
 /// Reaches the variables that the runtime owns through a table of their addresses, in the order of
 /// Image::variables.

@@ -33,13 +33,13 @@ bool GpuDevice::is_akin_to(const Device& other) const {
 std::size_t GpuDevice::limit(Limit limit) const {
   std::size_t value = 0;
   if (context_->enter())
-    context_->api().get_limit(&value, limit_name(limit));
+    context_->gpu().get_limit(value, limit_name(limit));
   return value;
 }
 
 Status GpuDevice::set_limit(Limit limit, std::size_t value) {
   HEDDLE_TRY(context_->enter());
-  return context_->check(context_->api().set_limit(limit_name(limit), value),
+  return context_->check(context_->gpu().set_limit(limit_name(limit), value),
                          fmt::format("set a limit to {} bytes", value));
 }
 

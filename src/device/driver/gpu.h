@@ -133,6 +133,13 @@ public:
   /// The same for one slice. May refuse its pitches with InvalidValue.
   virtual Result copy_rows(const Copy& copy, StreamHandle) = 0;
 
+  virtual Result get_limit(std::size_t& value, LimitName limit) {
+    return api.get_limit(&value, limit);
+  }
+  virtual Result set_limit(LimitName limit, std::size_t value) {
+    return api.set_limit(limit, value);
+  }
+
   /// Tells newly loaded code what it must know, such as where its variables are.
   virtual Status bind(Context& context, const LoadedKernel& kernel) = 0;
   /// By default, passes the kernel's own parameters and no others.

@@ -17,17 +17,35 @@ using ir::Op;
 namespace {
 
 constexpr StringLiteral managed_marker = "heddle.managed";
+constexpr StringLiteral scope_marker = "heddle.scope";
 
-void mark_managed_variables(Module& module) {
+/// `arguments` holds one of Clang's __MEMORY_SCOPE_ numbers.
+void restore_scope(Function& function, const GlobalVariable& arguments) {
+  constexpr std::array<StringLiteral, 3> names{"", "device", "block"};
+  const auto* number = dyn_cast<ConstantInt>(arguments.getInitializer()->getAggregateElement(0U));
+  if (!number || number->uge(names.size()))
+    return;
+  const SyncScope::ID scope =
+      function.getContext().getOrInsertSyncScopeID(names[number->getZExtValue()]);
+  for (Instruction& instruction : instructions(function))
+    if (instruction.isAtomic())
+      setAtomicSyncScopeID(&instruction, scope);
+}
+
+void apply_annotations(Module& module) {
   const GlobalVariable* annotations = module.getNamedGlobal("llvm.global.annotations");
   if (!annotations)
     return;
   for (const Value* entry : annotations->getInitializer()->operands()) {
     const auto* fields = cast<ConstantStruct>(entry);
-    auto* variable = dyn_cast<GlobalVariable>(fields->getOperand(0)->stripPointerCasts());
+    Value* subject = fields->getOperand(0)->stripPointerCasts();
+    const auto* arguments = dyn_cast<GlobalVariable>(fields->getOperand(4)->stripPointerCasts());
     StringRef text;
-    if (variable && getConstantStringInfo(fields->getOperand(1), text) && text == managed_marker)
+    getConstantStringInfo(fields->getOperand(1), text);
+    if (auto* variable = dyn_cast<GlobalVariable>(subject); variable && text == managed_marker)
       variable->addAttribute(managed_marker);
+    if (auto* function = dyn_cast<Function>(subject); function && arguments && text == scope_marker)
+      restore_scope(*function, *arguments);
   }
 }
 
@@ -126,7 +144,7 @@ void translate_call(CallInst& call) {
 } // namespace
 
 void translate_from_nvptx(Module& module) {
-  mark_managed_variables(module);
+  apply_annotations(module);
   forget_target(module);
   translate_builtin_variables(module);
   for (Instruction* instruction : ir::collect(module)) {

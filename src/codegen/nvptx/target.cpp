@@ -1,0 +1,48 @@
+#include "codegen/nvptx/target.h"
+
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+namespace heddle::nvptx {
+
+using namespace llvm;
+
+namespace {
+
+struct Architecture {
+  unsigned number;
+  unsigned first_version; ///< Of PTX.
+};
+
+constexpr Architecture architectures[] = {{120, 87}, {100, 86}, {90, 78}, {89, 78},
+                                          {86, 71},  {80, 70},  {75, 63}};
+
+unsigned choose_architecture(const ptx::Target& target) {
+  for (const auto& [number, first_version] : architectures)
+    if (number <= target.architecture && first_version <= target.version)
+      return number;
+  return ptx::oldest_architecture;
+}
+
+} // namespace
+
+std::unique_ptr<TargetMachine> make_machine(const ptx::Target& target) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+
+  const Triple triple("nvptx64-nvidia-cuda");
+  std::string problem;
+  const llvm::Target* nvptx = TargetRegistry::lookupTarget(triple, problem);
+  HEDDLE_ASSERT(nvptx);
+  TargetOptions options;
+  options.AllowFPOpFusion = FPOpFusion::Standard; // The front end has applied -fmad.
+  // Without the feature, LLVM writes the oldest version that knows the architecture.
+  return std::unique_ptr<TargetMachine>(
+      nvptx->createTargetMachine(triple, fmt::format("sm_{}", choose_architecture(target)),
+                                 fmt::format("+ptx{}", target.version), options, std::nullopt,
+                                 std::nullopt, CodeGenOptLevel::Aggressive));
+}
+
+} // namespace heddle::nvptx
