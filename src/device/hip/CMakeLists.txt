@@ -1,0 +1,1 @@
+heddle_room(device_hip USES heddle_device_driver)
