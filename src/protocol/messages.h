@@ -3,6 +3,7 @@
 #pragma once
 
 #include "protocol/dim3.h"
+#include "protocol/opencl_abi.h"
 #include "support/bytes.h"
 #include "support/error.h"
 #include "support/source_location.h"
@@ -101,6 +102,7 @@ inline constexpr const char* gpu_entry_symbol = "heddle_kernel";
 struct GpuKernel {
   Bytes code;                     ///< In the target's format, ready for its driver.
   std::uint32_t shared_bytes = 0; ///< Shared memory that the code needs besides the dynamic part.
+  opencl::KernelNeeds opencl{};   ///< Only for Spirv.
   std::vector<Remark> remarks;
   std::vector<Listing> listings;
 };

@@ -1,1 +1,1 @@
-heddle_room(codegen_spirv LLVM USES heddle_codegen_common)
+heddle_room(codegen_spirv LLVM USES heddle_codegen_gpu)

@@ -1,1 +1,1 @@
-heddle_room(device_all USES heddle_device_cpu heddle_device_cuda)
+heddle_room(device_all USES heddle_device_cpu heddle_device_cuda heddle_device_hip heddle_device_opencl)

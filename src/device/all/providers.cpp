@@ -2,6 +2,8 @@
 
 #include "device/cpu/device.h"
 #include "device/cuda/device.h"
+#include "device/hip/device.h"
+#include "device/opencl/device.h"
 
 namespace heddle {
 
@@ -11,6 +13,8 @@ std::span<const DeviceProvider> all_device_providers() {
     const std::span<const DeviceProvider> cpu = cpu_device_providers();
     auto* all = new std::vector(cpu.begin(), cpu.end());
     all->push_back(cuda_device_provider());
+    all->push_back(hip_device_provider());
+    all->push_back(opencl_device_provider());
     return all;
   }();
   return providers;
