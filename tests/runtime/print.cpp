@@ -1,4 +1,4 @@
-#include "device/cpu/print.h"
+#include "runtime/print.h"
 
 #include <gtest/gtest.h>
 
@@ -6,7 +6,7 @@ namespace heddle {
 namespace {
 
 std::string printed(const char* format, const auto& arguments) {
-  return cpu::format_print(format, reinterpret_cast<const std::byte*>(&arguments)).text;
+  return format_print(format, reinterpret_cast<const std::byte*>(&arguments)).text;
 }
 
 TEST(Print, ReadsEachArgumentAtItsNaturalAlignment) {

@@ -7,6 +7,7 @@
 #include "support/error.h"
 
 #include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 
 namespace heddle::nvptx {
 

@@ -155,9 +155,13 @@ std::vector<Hardware> discover(const Api& api) {
     for (cl_platform_id platform : platforms)
       add_devices(api, platform, found);
   add_broken_drivers(found);
-  std::ranges::stable_partition(
-      found, [](const Hardware& hardware) { return hardware.properties.obstacle.empty(); });
-  return found;
+  // Usable devices come first, so that a broken driver does not change their numbers.
+  std::vector<Hardware> ordered;
+  for (const bool usable : {true, false})
+    std::ranges::copy_if(found, std::back_inserter(ordered), [&](const Hardware& hardware) {
+      return hardware.properties.obstacle.empty() == usable;
+    });
+  return ordered;
 }
 
 } // namespace heddle::opencl
