@@ -13,7 +13,7 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all deps demo test bench bundle lint format clean configure linters
+.PHONY: all deps demo test bench bundle lint format clean configure linters opencl
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -34,7 +34,14 @@ demo: deps configure
 	$(build) --target example_terrain
 	"$(BUILD)/examples/terrain" "$(BUILD)/terrain.bmp"
 
-test: deps all
+# A real OpenCL device to test on. Without micromamba, those tests are counted as skipped.
+opencl:
+	@test -d "$(BUILD)/packages/opencl" || ! command -v micromamba >/dev/null || { \
+	  echo "Installing intel-opencl-rt from conda-forge in $(BUILD)/packages/opencl" && \
+	  micromamba create --yes --quiet --override-channels --channel conda-forge \
+	    --prefix "$(abspath $(BUILD))/packages/opencl" intel-opencl-rt; }
+
+test: deps opencl all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error \
 	  $(if $(TESTS),--tests-regex '$(TESTS)')
 

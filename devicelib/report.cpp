@@ -41,7 +41,11 @@ struct FormatWalk {
     return *reinterpret_cast<const T*>(arguments + argument_bytes - sizeof(T));
   }
 
-  bool accept(auto... letters) { return is_one_of(*rest, letters...) && ++rest; }
+  bool accept(auto... letters) {
+    const bool found = is_one_of(*rest, letters...);
+    rest += found;
+    return found;
+  }
 
   unsigned take_number() {
     if (accept('*'))

@@ -23,6 +23,8 @@ struct Services {
   std::byte* (*allocate)(std::uint64_t bytes);
   void (*deallocate)(std::byte* memory);
   std::uint64_t (*nanoseconds)();
+  /// Simd code calls this each time round a loop that may be waiting. Other blocks may run.
+  void (*note_poll)();
 
   // Only reference code calls the rest. Each may switch to other threads of the block.
 

@@ -12,6 +12,7 @@ struct Launch {
   Dim3 block;
   std::size_t dynamic_shared_bytes = 0;
   void* const* arguments = nullptr; ///< The address of each parameter's value.
+  bool cooperative = false; ///< All its blocks run at once, so they may wait for each other.
 };
 
 /// What one thread of a kernel takes, and so how many fit a block.

@@ -81,7 +81,7 @@ private:
     else if (type == '%')
       printed_.text += '%';
     else
-      printed_.text.append(start, rest_.data());
+      printed_.text.append(start, rest_.data() - start);
   }
 
   void append(const std::string& spec, auto value) {

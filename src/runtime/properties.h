@@ -25,6 +25,7 @@ struct DeviceProperties {
   bool integrated = false;                ///< A GPU with no memory of its own.
   bool concurrent_managed_access = false; ///< The host may use managed memory while kernels run.
   bool has_watchdog = false;              ///< The driver ends kernels that run for long.
+  bool cooperative_launch = false;        ///< It can promise to run all of a grid's blocks at once.
   std::string obstacle;                   ///< Why it can only be listed; empty if it can be used.
   std::optional<PciAddress> pci_address;
 

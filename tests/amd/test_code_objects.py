@@ -30,7 +30,8 @@ class CodeObject:
         return output(LLVM / "llvm-objdump", f"--disassemble-symbols={symbol}", self.path)
 
     def descriptor(self, name):
-        return int(re.search(rf"\.amdhsa_{name} (\d+)", self.disassembly("heddle_kernel.kd"))[1])
+        text = output(LLVM / "llvm-objdump", "--disassemble-all", "--section=.rodata", self.path)
+        return int(re.search(rf"\.amdhsa_{name} (\d+)", text)[1])
 
 
 class CodeObjects(AmdCase):
@@ -106,7 +107,7 @@ class CodeObjects(AmdCase):
             self.assertEqual(code.descriptor("float_denorm_mode_16_64"), 3)
 
     def test_recursion_asks_for_a_stack(self):
-        code = self.compile("""__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2) + 1; }
+        code = self.compile("""__device__ int f(int n) { return n < 2 ? n : f(n - 1) * f(n - 2); }
           __global__ void k(int* x) { *x = f(*x); }""")
         self.assertEqual(code.field("uses_dynamic_stack"), "true")
 

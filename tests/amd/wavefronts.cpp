@@ -76,6 +76,10 @@ unsigned amdgcn_ds_bpermute(unsigned byte_offset, unsigned value) {
   return wavefront->exchange(lane(), value).at(byte_offset / 4 % wavefront_lanes);
 }
 
+unsigned amdgcn_readlane_i32(unsigned value, unsigned source) {
+  return wavefront->exchange(lane(), value).at(source);
+}
+
 std::uint64_t amdgcn_ballot_i64(unsigned condition) {
   std::uint64_t votes = 0;
   const auto all = wavefront->exchange(lane(), condition & 1);

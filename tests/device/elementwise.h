@@ -39,7 +39,7 @@ template <class To, class From> To reinterpret(From from) {
 
 /// Equal, counting the sign of a zero but not the payload of a NaN.
 template <class Value> bool identical(Value a, Value b) {
-  return (a != a && b != b) || (a == b && std::signbit(a) == std::signbit(b));
+  return (std::isnan(a) && std::isnan(b)) || (a == b && std::signbit(a) == std::signbit(b));
 }
 
 /// The values at which functions change their behaviour.

@@ -165,12 +165,13 @@ TYPED_TEST(Maths, WholeResultsAreExact) {
   std::vector<Real> bases, exponents, powers;
   for (int base = 2; base < 200; ++base) {
     Wide power = 1;
-    for (int exponent = 0; power < 1 / std::numeric_limits<Real>::epsilon(); power *= -base) {
+    for (int exponent = 0; power < 1 / std::numeric_limits<Real>::epsilon(); ++exponent) {
       bases.push_back(-base);
-      exponents.push_back(exponent++);
+      exponents.push_back(exponent);
       powers.push_back(power);
       if (Real(power * base) != power * base)
         break;
+      power *= -base;
     }
   }
   EXPECT_EQ(on_device<Real>(CALLING(pow), bases, exponents), powers);

@@ -159,7 +159,7 @@ TEST(Memory, ASharedAddressSurvivesAsThirtyTwoBits) {
 }
 
 struct Shape {
-  __device__ virtual ~Shape() {}
+  __device__ virtual ~Shape() = default;
   __device__ virtual int area() const = 0;
 };
 

@@ -91,9 +91,9 @@ extern "C" __global__ void __launch_bounds__(128) bounded(int* out) {
 
 // The prototypes are those of the PTX interoperability guide.
 // ptx: \(\.param \.b32 \w+\) vprintf\s*\((\s*\.param \.b64 \w+,?){2}\s*\)
-// ptx: __assertfail\s*\((\s*\.param \.b64 \w+,){2}\s*\.param \.b32 \w+(,\s*\.param \.b64
-// \w+){2}\s*\) ptx: \(\.param \.b64 \w+\) malloc\s*\(\s*\.param \.b64 \w+\s*\) ptx: \.func
-// free\s*\(\s*\.param \.b64 \w+\s*\)
+// ptx: __assertfail\s*\(([^,]*b64[^,]*,){2}[^,]*b32[^,]*(,[^,]*b64[^,]*){2}\)
+// ptx: \(\.param \.b64 \w+\) malloc\s*\(\s*\.param \.b64 \w+\s*\)
+// ptx: \.func free\s*\(\s*\.param \.b64 \w+\s*\)
 extern "C" __global__ void services(void** memory, int count) {
   assert(count > 0);
   printf("%d\n", count);

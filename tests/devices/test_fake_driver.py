@@ -112,7 +112,7 @@ class Failures(WithFakeDriver):
                 self.assertRegex(message, r"kernel 'add_42.* on cuda:0 \(Fake GPU 0\)")
 
     def test_every_kernel_that_may_have_failed_is_named(self):
-        message = self.play("suspects", FAKE_CUDA_FAULT="700").stderr
+        message = self.play("suspects", FAKE_CUDA_FAULT="700", FAKE_CUDA_FAULTY_LAUNCH="2").stderr
         self.assertRegex(message, r"one of the kernels 'count.*', 'take")
 
     def test_refused_ptx_comes_with_the_drivers_log(self):

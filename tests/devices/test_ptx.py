@@ -25,7 +25,9 @@ class Instructions(WithPtx):
     def test_each_kernel_has_the_instructions_that_its_comments_name(self):
         source = HERE / "instructions.cu"
         code = {file.stem: file.read_text() for file in self.emit(source, "sm_75")}
-        kernels = re.findall(r"((?:// \w+: .*\n)+)extern .* (\w+)\(", source.read_text())
+        kernels = re.findall(
+            r"((?:// \w+: .*\n)+)extern .*? void (?:__\S+ )?(\w+)\(", source.read_text()
+        )
         self.assertEqual(sorted(name for _, name in kernels), sorted(code))
         for comments, name in kernels:
             for verdict, pattern in re.findall(r"// (\w+): (.*)", comments):

@@ -6,7 +6,7 @@ from workspace import HEDDLE, Workspace
 
 KERNELS = """\
     __global__ void scale(float* values, const int* places) {
-      values[places[threadIdx.x]] *= 2;
+      values[threadIdx.x] = sinf(values[places[threadIdx.x]]);
     }
     __global__ void clear(float* values) { values[threadIdx.x] = 0; }
     """

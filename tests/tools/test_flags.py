@@ -118,7 +118,7 @@ class Effects(Workspace):
         self.succeed("g++", "-O2", "a.cpp")
         self.assertEqual(self.build_and_run("-O2", "a.cpp"), self.output("./a.out"))
 
-    def test_openmp_works_or_names_the_missing_package(self):
+    def test_openmp(self):
         self.write(
             "a.cu",
             """
@@ -134,11 +134,7 @@ class Effects(Workspace):
             }
             """,
         )
-        result = self.attempt(HEDDLE, "cc", "a.cu", "-Xcompiler", "-fopenmp", "-lgomp")
-        if result.returncode:
-            self.assertIn("install libomp-22-dev", result.stderr)
-        else:
-            self.assertEqual(self.output("./a.out"), "6")
+        self.assertEqual(self.build_and_run("a.cu", "-Xcompiler", "-fopenmp", "-lgomp"), "6")
 
     def test_rules_list_the_headers_of_both_passes(self):
         self.write("host side.h", "")

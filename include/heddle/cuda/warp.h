@@ -37,19 +37,19 @@ template <class Value> HEDDLE_INLINE bool all_lanes_match(unsigned mask, Value v
   return __heddle_ballot(mask, first != bits_of(value)) == 0;
 }
 
+/// A butterfly that allows for absent lanes: any one lane can speak for its half.
 template <class Value, Value combine(Value, Value)>
 HEDDLE_INLINE Value reduce_lanes(unsigned mask, Value value) {
   unsigned lanes = present_lanes(mask);
-  if (lanes == ~0U) {
+  unsigned lane = __heddle_lane_index();
 #pragma unroll
-    for (unsigned distance = warpSize / 2; distance != 0; distance /= 2)
-      value = combine(value, __heddle_shuffle_xor(mask, value, distance, warpSize));
-    return value;
+  for (unsigned half = 1; half != warpSize; half *= 2) {
+    unsigned others = lanes & ((1U << half) - 1) << ((lane ^ half) & -half);
+    Value theirs =
+        __heddle_shuffle_index(mask, value, others ? __builtin_ctz(others) : lane, warpSize);
+    value = others ? combine(value, theirs) : value;
   }
-  Value total = __heddle_shuffle_index(mask, value, __builtin_ctz(lanes), warpSize);
-  while ((lanes &= lanes - 1) != 0)
-    total = combine(total, __heddle_shuffle_index(mask, value, __builtin_ctz(lanes), warpSize));
-  return total;
+  return value;
 }
 
 HEDDLE_INLINE unsigned bitwise_and(unsigned a, unsigned b) { return a & b; }

@@ -51,7 +51,7 @@ class FlowGraph {
 public:
   /// Needs canonical flow.
   explicit FlowGraph(llvm::Function& function);
-  FlowGraph(FlowGraph&&) = default;
+  FlowGraph(FlowGraph&&) noexcept = default;
 
   const FlowNode& entry() const { return *outermost().body.front(); }
   const FlowNode& node_of(const llvm::BasicBlock& block) const { return *blocks_.at(&block); }

@@ -62,6 +62,8 @@ public:
 
     for (const auto [region, start] : enumerate(starts)) {
       gang_.SetInsertPoint(start);
+      if (regions_[region].start == Region::Start::Yield)
+        note_poll();
       gang_.CreateStore(gang_.getInt32(exited), next);
       const bool records_exits = tracks_exits && (region == 0 || loses_threads(region));
       slots_.begin_region();
@@ -141,7 +143,10 @@ public:
         regions_, [](const Region& region) { return region.start != Region::Start::Yield; });
     gang_.choose(
         gang_.CreateICmpUGE(last, gang_.getInt16(first_yield)),
-        [&] { return sweep_all(Region::Start::Yield); },
+        [&] {
+          note_poll();
+          return sweep_all(Region::Start::Yield);
+        },
         [&] { return sweep_all(Region::Start::Barrier); });
     gang_.CreateBr(round);
     gang_.SetInsertPoint(done);
@@ -149,6 +154,11 @@ public:
   }
 
 private:
+  void note_poll() {
+    host::call_service(gang_, entry_.getArg(EntryBlock), offsetof(host::Services, note_poll),
+                       gang_.getVoidTy(), {});
+  }
+
   /// Whether some threads may exit in `region` while others go on.
   bool loses_threads(unsigned region) const {
     const CallInst* suspend = find_suspend(*regions_[region].function);

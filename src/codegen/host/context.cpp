@@ -222,8 +222,12 @@ CallInst* call_service(IRBuilderBase& builder, Value* block, std::size_t offset,
                        ArrayRef<Value*> arguments) {
   Value* services = load_field(builder, builder.getPtrTy(), block, offsetof(Block, services));
   const auto types = to_vector(map_range(arguments, [](Value* value) { return value->getType(); }));
-  return builder.CreateCall(FunctionType::get(result, types, false),
-                            load_field(builder, builder.getPtrTy(), services, offset), arguments);
+  CallInst* call =
+      builder.CreateCall(FunctionType::get(result, types, false),
+                         load_field(builder, builder.getPtrTy(), services, offset), arguments);
+  // A fault within a service is traced to the kernel's line by the return address.
+  call->setTailCallKind(CallInst::TCK_NoTail);
+  return call;
 }
 
 std::uint32_t lower_context(Function& kernel, bool keep_thread_implicit) {

@@ -6,8 +6,8 @@
 #include "protocol/dim3.h"
 #include "support/error.h"
 
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
 
 namespace heddle::nvptx {
 

@@ -6,10 +6,13 @@
 #include "codegen/spirv/builtins.h"
 #include "codegen/spirv/retyping.h"
 #include "ir/rewrite.h"
+#include "support/files.h"
 
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 namespace heddle::spirv {
 
@@ -48,9 +51,44 @@ void strip_to_essentials(Function& function) {
       if (isa<UndefValue>(operand))
         operand.set(Constant::getNullValue(operand->getType()));
   }
-  // SPIR-V wants each block after those that dominate it.
-  for (BasicBlock* block : drop_begin(ReversePostOrderTraversal<Function*>(&function)))
-    block->moveAfter(&function.back());
+}
+
+/// LLVM's SPIR-V back end keeps block labels in a static table, so a second module may inherit the
+/// first one's. Each therefore gets a copy of this process, in which the back end has never run.
+Expected<Bytes> emit_in_child(Module& module, TargetMachine& machine) {
+  const Descriptor output = HEDDLE_TRY(make_memory_file("kernel.spv"));
+  const pid_t child = ::fork();
+  if (child < 0)
+    return errno_error("cannot start the SPIR-V back end");
+  if (child == 0) {
+    const Expected<codegen::ObjectFile> object = codegen::emit_object(module, machine);
+    const ByteView result = object ? ByteView(object->bytes) : bytes_of(object.error().message);
+    std::_Exit(write_file(output.path(), result) && object ? EXIT_SUCCESS : EXIT_FAILURE);
+  }
+  int status = 0;
+  if (::waitpid(child, &status, 0) < 0)
+    return errno_error("cannot wait for the SPIR-V back end");
+  Bytes result = HEDDLE_TRY(read_file(output.path()));
+  if (status != 0)
+    return user_error(ErrorCode::CompileFailed, "LLVM's SPIR-V back end failed. {}",
+                      text_of(result));
+  return result;
+}
+
+/// SPIR-V wants each block after those that dominate it. Intel's driver also crashes on a phi whose
+/// first value is yet to be defined.
+void define_before_use(Function& function) {
+  const ReversePostOrderTraversal<Function*> order(&function);
+  for (const auto [earlier, later] : zip(order, drop_begin(order)))
+    later->moveAfter(earlier);
+  for (BasicBlock& block : reverse(function))
+    for (BasicBlock* successor : successors(&block))
+      for (PHINode& phi : successor->phis()) {
+        const unsigned place = phi.getBasicBlockIndex(&block);
+        phi.getOperandUse(place).swap(phi.getOperandUse(0));
+        phi.setIncomingBlock(place, phi.getIncomingBlock(0));
+        phi.setIncomingBlock(0, &block);
+      }
 }
 
 } // namespace
@@ -90,6 +128,7 @@ Expected<Bytes> emit_spirv(codegen::Kernel& kernel, bool uses_sub_groups) {
   Module& module = kernel.module();
   Function& function = kernel.function();
   strip_to_essentials(function);
+  define_before_use(function);
   function.setName(gpu_entry_symbol);
   function.setCallingConv(CallingConv::SPIR_KERNEL);
   if (uses_sub_groups) {
@@ -101,7 +140,7 @@ Expected<Bytes> emit_spirv(codegen::Kernel& kernel, bool uses_sub_groups) {
   module.setDataLayout(machine->createDataLayout());
   ir::run_passes(module, "strip-dead-prototypes");
   kernel.finish_stage("final");
-  return HEDDLE_TRY(codegen::emit_object(module, *machine)).bytes;
+  return emit_in_child(module, *machine);
 }
 
 } // namespace heddle::spirv

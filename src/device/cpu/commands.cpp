@@ -17,7 +17,7 @@ std::size_t divide_up(std::size_t value, std::size_t divisor) {
 LaunchCommand::LaunchCommand(const Code& code, const Launch& launch)
     : Command(launch.grid.volume()),
       grid_{&code, launch.grid, launch.block,
-            static_cast<std::uint32_t>(launch.dynamic_shared_bytes)} {
+            static_cast<std::uint32_t>(launch.dynamic_shared_bytes), launch.cooperative} {
   void* const* value = launch.arguments;
   for (const Parameter parameter : code.kernel.parameters)
     std::memcpy(arguments() + parameter.offset, *value++, parameter.size);

@@ -16,7 +16,8 @@ DeviceProperties host_properties(const Runtime& runtime, Backend backend) {
           .processors = runtime.settings().threads.value_or(usable_cores()),
           .clock_khz = 1'000'000, // A kernel's clock counts nanoseconds.
           .shares_host_memory = true,
-          .concurrent_managed_access = true};
+          .concurrent_managed_access = true,
+          .cooperative_launch = true};
 }
 
 class CpuDevice final : public Device {

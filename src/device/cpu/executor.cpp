@@ -24,6 +24,10 @@ constexpr std::size_t shared_margin_bytes = 4 * host::block_memory_alignment;
 /// Round to nearest, keep subnormals, raise no signals.
 constexpr unsigned default_float_modes = _MM_MASK_MASK;
 
+constexpr unsigned polls_in_a_turn = 16;
+/// Long enough that waiting for a block on another core seldom starts one more.
+constexpr unsigned patience_in_turns = 512;
+
 struct ExecutorList {
   std::mutex mutex;
   std::vector<Executor*> all;
@@ -73,37 +77,68 @@ Executor::~Executor() {
 
 void Executor::run(const Grid& grid, const std::byte* arguments, Share& share) {
   Executor& self = PerThread<Executor>::get();
-  self.code_ = grid.code;
-  if (!self.reserve_memory(grid)) {
-    self.report({.kind = Fault::Kind::NoWorkingMemory});
-    return;
-  }
+  self.grid_ = &grid;
+  self.arguments_ = arguments;
   self.share_ = &share;
-  self.block_ = {.arguments = arguments,
-                 .variables = grid.code->variables,
-                 .shared = self.shared_.begin() + shared_margin_bytes,
-                 .services = &kernel_services,
-                 .grid_size = grid.size,
-                 .block_size = grid.block_size,
-                 .dynamic_shared_bytes = grid.dynamic_shared_bytes};
-
-  self.device_.store(&grid.code->device, std::memory_order_relaxed);
-  switch_to(make_context(self.stack_, start), &self);
-  self.device_.store(nullptr, std::memory_order_relaxed);
+  self.blocks_in_hand_ = self.open_seats_ = self.service_call = 0;
+  self.has_run_out_ = false;
+  self.take_turns();
   if (self.fault_) {
+    self.waiting_.clear();
     self.report(*self.fault_);
     self.fault_.reset();
   }
 }
 
-Status Executor::reserve_memory(const Grid& grid) {
-  const CompiledKernel& compiled = code_->compiled;
-  HEDDLE_TRY(grow(stack_, compiled.stack_bytes + vector_frame_growth * code_->device.stack_limit +
-                              block_stack_slack));
-  HEDDLE_TRY(grow(shared_, std::max(compiled.shared_bytes + grid.dynamic_shared_bytes,
-                                    code_->device.properties.max_shared_bytes) +
-                               2 * shared_margin_bytes));
-  return grow(scratch_, compiled.scratch_bytes);
+void Executor::take_turns() {
+  do {
+    if (open_seats_ > 0 && !wants_another_seat()) {
+      seat_ = waiting_.front();
+      waiting_.pop_front();
+    } else if (!open_seat()) {
+      fault_ = {.kind = Fault::Kind::NoWorkingMemory};
+      return;
+    }
+    polls_ = 0;
+    seat_->is_waiting = false;
+    device_.store(&code().device, std::memory_order_relaxed);
+    seat_->context = switch_to(seat_->context, this);
+    device_.store(nullptr, std::memory_order_relaxed);
+    if (seat_->is_waiting)
+      waiting_.push_back(seat_);
+  } while (!fault_ && !waiting_.empty());
+}
+
+bool Executor::wants_another_seat() const {
+  const DeviceProperties& device = code().device.properties;
+  // The other workers may all be busy, so one must be able to hold what the whole device can.
+  if (has_run_out_ || open_seats_ >= std::size_t{device.resident_blocks} * device.processors)
+    return false;
+  const bool lacks_fair_share =
+      grid_->cooperative && open_seats_ * device.processors < grid_->size.volume();
+  return lacks_fair_share || fruitless_turns_ >= patience_in_turns;
+}
+
+Status Executor::open_seat() {
+  seat_ = open_seats_ < seats_.size() ? &seats_[open_seats_] : &seats_.emplace_back();
+  ++open_seats_;
+  const CompiledKernel& compiled = code().compiled;
+  const DeviceState& device = code().device;
+  HEDDLE_TRY(grow(seat_->stack, compiled.stack_bytes + vector_frame_growth * device.stack_limit +
+                                    block_stack_slack));
+  HEDDLE_TRY(grow(seat_->shared, std::max(compiled.shared_bytes + grid_->dynamic_shared_bytes,
+                                          device.properties.max_shared_bytes) +
+                                     2 * shared_margin_bytes));
+  HEDDLE_TRY(grow(seat_->scratch, compiled.scratch_bytes));
+  seat_->block = {.arguments = arguments_,
+                  .variables = code().variables,
+                  .shared = seat_->shared.begin() + shared_margin_bytes,
+                  .services = &kernel_services,
+                  .grid_size = grid_->size,
+                  .block_size = grid_->block_size,
+                  .dynamic_shared_bytes = grid_->dynamic_shared_bytes};
+  seat_->context = make_context(seat_->stack, start);
+  return {};
 }
 
 void Executor::start(Handover handover) {
@@ -112,7 +147,7 @@ void Executor::start(Handover handover) {
   // Switching back restores the caller's modes.
   constexpr unsigned flush_modes = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
   const unsigned modes =
-      default_float_modes | (self.code_->compiled.flush_subnormals ? flush_modes : 0);
+      default_float_modes | (self.code().compiled.flush_subnormals ? flush_modes : 0);
   if ((_mm_getcsr() & ~_MM_EXCEPT_MASK) != modes)
     _mm_setcsr(modes);
   self.run_blocks();
@@ -121,46 +156,68 @@ void Executor::start(Handover handover) {
 }
 
 void Executor::run_blocks() {
-  const Health& health = code_->device.health;
-  const bool vectorised = code_->compiled.backend == Backend::Simd;
-  auto* const run_vectors = code_->object.entry<host::BlockEntry>();
-  for (Share::Run run = share_->claim(); run.count > 0; run = share_->claim()) {
-    block_.block_index = nth_position(run.first, block_.grid_size);
-    for (; run.count > 0; --run.count, advance(block_.block_index, block_.grid_size)) {
-      if (health.has_failed())
-        return;
-      if (vectorised)
-        run_vectors(&block_, block_.arguments, block_.shared, scratch_.begin());
-      else
-        run_fibers();
-    }
+  const Health& health = code().device.health;
+  const bool vectorised = code().compiled.backend == Backend::Simd;
+  auto* const run_vectors = code().object.entry<host::BlockEntry>();
+  Seat& seat = *seat_;
+  while (!health.has_failed() && take_block(seat.block)) {
+    if (vectorised)
+      run_vectors(&seat.block, arguments_, seat.block.shared, seat.scratch.begin());
+    else
+      run_fibers();
   }
 }
 
+bool Executor::take_block(host::Block& block) {
+  if (blocks_in_hand_ == 0) {
+    const Share::Run run = share_->claim();
+    has_run_out_ = run.count == 0;
+    if (has_run_out_)
+      return false;
+    blocks_in_hand_ = run.count;
+    next_block_ = nth_position(run.first, grid_->size);
+  }
+  --blocks_in_hand_;
+  block.block_index = next_block_;
+  advance(next_block_, grid_->size);
+  fruitless_turns_ = 0;
+  return true;
+}
+
 void Executor::run_fibers() {
-  const std::size_t stack_bytes = code_->compiled.stack_bytes +
-                                  scalar_frame_growth * code_->device.stack_limit +
+  const std::size_t stack_bytes = code().compiled.stack_bytes +
+                                  scalar_frame_growth * code().device.stack_limit +
                                   fiber_stack_slack;
-  switch (fibers_.run(block_, code_->object.entry<host::ThreadEntry>(), stack_bytes,
-                      code_->device.health)) {
+  switch (fibers().run(seat_->block, code().object.entry<host::ThreadEntry>(), stack_bytes,
+                       [] { running()->note_poll(); })) {
   case FiberBlock::Outcome::Finished: return;
   case FiberBlock::Outcome::Deadlocked:
-    abandon({.kind = Fault::Kind::Deadlock, .instruction = fibers_.current()->call.site});
+    abandon({.kind = Fault::Kind::Deadlock, .instruction = fibers().current()->call.site});
   case FiberBlock::Outcome::OutOfStacks: abandon({.kind = Fault::Kind::NoWorkingMemory});
   }
 }
 
+void Executor::note_poll() {
+  if (++polls_ < polls_in_a_turn)
+    return;
+  if (code().device.health.has_failed())
+    abandon({.kind = Fault::Kind::Interrupted});
+  ++fruitless_turns_;
+  seat_->is_waiting = true;
+  caller_ = switch_to(caller_);
+}
+
 const FiberBlock::Fiber* Executor::current_fiber() const {
-  return code_->compiled.backend == Backend::Reference ? fibers_.current() : nullptr;
+  return code().compiled.backend == Backend::Reference ? seat_->fibers.current() : nullptr;
 }
 
 const Mapping& Executor::running_stack() const {
-  return current_fiber() ? *current_fiber()->stack : stack_;
+  return current_fiber() ? *current_fiber()->stack : seat_->stack;
 }
 
 void Executor::abandon(const Fault& fault) {
   Fault& kept = fault_.emplace(fault);
-  kept.block = block_.block_index;
+  kept.block = seat_->block.block_index;
   if (current_fiber())
     kept.thread = current_fiber()->index;
   switch_to(caller_);
@@ -170,8 +227,8 @@ void Executor::abandon(const Fault& fault) {
 void Executor::report(const Fault& fault) const {
   if (fault.kind == Fault::Kind::Assertion)
     std::fputs(assertion_report(fault).c_str(), stderr);
-  if (code_->device.health.fail([&] { return describe(fault, *code_); }))
-    interrupt_all(code_->device);
+  if (code().device.health.fail([&] { return describe(fault, code()); }))
+    interrupt_all(code().device);
 }
 
 /// Other blocks might wait for ever for the one that failed.

@@ -6,6 +6,8 @@
 #include "device/cpu/signals.h"
 #include "runtime/per_thread.h"
 
+#include <deque>
+
 namespace heddle::cpu {
 
 /// A launch, ready to run.
@@ -14,11 +16,16 @@ struct Grid {
   Dim3 size;
   Dim3 block_size;
   std::uint32_t dynamic_shared_bytes = 0;
+  bool cooperative = false;
 };
 
 /// Runs blocks on one thread, be it a worker or the program's own. A kernel gets a stack and
 /// floating-point modes of its own, so that it behaves the same on any thread, and so that after a
 /// fault the thread can simply switch back.
+///
+/// Blocks usually run one after another. One that polls for long may be waiting for a block that
+/// has not started, so the executor then starts another beside it, as a GPU would have, and they
+/// take turns.
 class Executor {
 public:
   Executor();
@@ -34,30 +41,54 @@ public:
   }
 
   // For services and the signal handler, while it is running.
-  const Code& code() const { return *code_; }
-  FiberBlock& fibers() { return fibers_; }
+  const Code& code() const { return *grid_->code; }
+  FiberBlock& fibers() { return seat_->fibers; }
   const Mapping& running_stack() const;
+  /// The running block has gone once more round a loop that may be waiting for another.
+  void note_poll();
   [[noreturn]] void abandon(const Fault& fault);
+  /// The kernel's instruction that called the service now running, if that may fault; else 0.
+  std::uintptr_t service_call = 0;
 
 private:
-  Status reserve_memory(const Grid& grid);
+  /// Where a block runs. The blocks that use one seat do so one after another.
+  struct Seat {
+    Mapping stack;
+    Mapping shared;
+    Mapping scratch;
+    FiberBlock fibers;
+    host::Block block{};
+    Context context = nullptr;
+    bool is_waiting = false;
+  };
+
+  void take_turns();
+  bool wants_another_seat() const;
+  Status open_seat();
   [[noreturn]] static void start(Handover handover);
   void run_blocks();
+  bool take_block(host::Block& block);
   void run_fibers();
   const FiberBlock::Fiber* current_fiber() const;
   void report(const Fault& fault) const;
   static void interrupt_all(const DeviceState& device);
 
   SignalCatcher signals_;
-  Mapping stack_;
-  Mapping shared_;
-  Mapping scratch_;
-  FiberBlock fibers_;
+  std::deque<Seat> seats_;
+  std::deque<Seat*> waiting_;
 
   std::atomic<const DeviceState*> device_ = nullptr; ///< Null outside a kernel.
-  const Code* code_ = nullptr;
+  const Grid* grid_ = nullptr;
+  const std::byte* arguments_ = nullptr;
   Share* share_ = nullptr;
-  host::Block block_{};
+  std::uint64_t blocks_in_hand_ = 0;
+  Dim3 next_block_;
+  bool has_run_out_ = false;
+
+  Seat* seat_ = nullptr;
+  std::size_t open_seats_ = 0;
+  unsigned polls_ = 0;           ///< In this turn.
+  unsigned fruitless_turns_ = 0; ///< Since a block last started.
   Context caller_ = nullptr;
   std::optional<Fault> fault_;
 };

@@ -3,7 +3,9 @@
 #include "device/cpu/machine.h"
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <utility>
 
 namespace heddle::cpu {
 namespace {
@@ -30,7 +32,7 @@ std::uint32_t lanes_where(std::uint32_t mask, auto holds) {
 } // namespace
 
 FiberBlock::Outcome FiberBlock::run(const host::Block& block, host::ThreadEntry* entry,
-                                    std::size_t stack_bytes, const Health& health) {
+                                    std::size_t stack_bytes, void (*note_poll)()) {
   if (stack_bytes > stack_bytes_) {
     drop_stacks();
     stack_bytes_ = stack_bytes;
@@ -38,7 +40,7 @@ FiberBlock::Outcome FiberBlock::run(const host::Block& block, host::ThreadEntry*
   entry_ = entry;
   begin(block);
 
-  while (live_ > 0 && !health.has_failed()) {
+  while (live_ > 0) {
     if (std::ranges::none_of(warps_, &Warp::ready)) {
       current_ = &first_waiter();
       return Outcome::Deadlocked;
@@ -54,6 +56,8 @@ FiberBlock::Outcome FiberBlock::run(const host::Block& block, host::ThreadEntry*
     }
     if (at_barrier_ > 0 && at_barrier_ == live_)
       end_barrier();
+    if (std::exchange(has_polled_, false))
+      note_poll();
   }
   return Outcome::Finished;
 }

@@ -34,16 +34,19 @@ public:
 
   ~FiberBlock() { drop_stacks(); }
 
-  /// Gives up early if the device fails.
+  /// Calls `note_poll` after each round in which a thread used a volatile or atomic access.
   Outcome run(const host::Block& block, host::ThreadEntry* entry, std::size_t stack_bytes,
-              const Health& health);
+              void (*note_poll)());
 
   /// The thread that is running, or that the last block stopped at; null if there is none.
   const Fiber* current() const { return current_; }
 
   // For the running thread.
   std::uint32_t wait(const Call& call);
-  void yield() { scheduler_ = switch_to(scheduler_); }
+  void poll() {
+    has_polled_ = true;
+    yield();
+  }
 
 private:
   /// Each mask has a bit for each lane.
@@ -53,6 +56,7 @@ private:
     std::uint32_t gathering = 0; ///< Waiting for others of this warp.
   };
 
+  void yield() { scheduler_ = switch_to(scheduler_); }
   void begin(const host::Block& block);
   bool resume(Fiber& fiber);
   [[noreturn]] static void start_fiber(Handover handover);
@@ -70,6 +74,7 @@ private:
   std::vector<Warp> warps_;
   unsigned live_ = 0;
   unsigned at_barrier_ = 0;
+  bool has_polled_ = false;
   const Fiber* current_ = nullptr;
   Context scheduler_ = nullptr;
 

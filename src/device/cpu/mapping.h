@@ -33,7 +33,7 @@ public:
   void prefer_huge_pages() const;
 
 private:
-  void swap(Mapping& other) {
+  void swap(Mapping& other) noexcept {
     std::swap(reserved_, other.reserved_);
     std::swap(usable_, other.usable_);
   }

@@ -26,7 +26,9 @@ std::int32_t print(const char* format, const std::byte* arguments) {
   if (!format)
     return -1;
   DeviceState& device = device_with_stack_to_spare(HEDDLE_CALL_SITE);
+  executor().service_call = HEDDLE_CALL_SITE;
   const Printed printed = format_print(format, arguments);
+  executor().service_call = 0;
   device.output.append(printed.text, device.print_limit);
   return printed.argument_count;
 }
@@ -56,6 +58,8 @@ std::uint64_t nanoseconds() {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+void note_poll() { executor().note_poll(); }
+
 std::uint32_t barrier(const host::Thread*, host::BarrierKind kind, std::uint32_t predicate) {
   return executor().fibers().wait(
       {.wait = Wait::Barrier, .key = static_cast<std::uint32_t>(kind), .value = predicate});
@@ -83,7 +87,7 @@ std::uint32_t active_mask(const host::Thread*, std::uint32_t site) {
   return executor().fibers().wait({.wait = Wait::ActiveMask, .key = site});
 }
 
-void yield(const host::Thread*) { executor().fibers().yield(); }
+void yield(const host::Thread*) { executor().fibers().poll(); }
 
 } // namespace
 } // namespace service
@@ -95,6 +99,7 @@ const host::Services kernel_services{
     .allocate = service::allocate,
     .deallocate = service::deallocate,
     .nanoseconds = service::nanoseconds,
+    .note_poll = service::note_poll,
     .barrier = service::barrier,
     .shuffle = service::shuffle,
     .ballot = service::ballot,

@@ -69,7 +69,8 @@ Fault fault_from(const siginfo_t& info, const mcontext_t& machine, const Executo
   else if (info.si_code != SI_KERNEL)
     fault.address = reinterpret_cast<std::uintptr_t>(address);
   if (!object.holds_code_at(fault.instruction))
-    fault.instruction = pending_call(object, stack, top);
+    fault.instruction =
+        executor.service_call ? executor.service_call : pending_call(object, stack, top);
   return fault;
 }
 

@@ -65,6 +65,7 @@ void bind_entry_points(driver::Library& library, Libcuda& api) {
   library.bind(api.set_attribute, "cuFuncSetAttribute");
   library.bind(api.occupancy, "cuOccupancyMaxActiveBlocksPerMultiprocessor");
   library.bind(api.launch, "cuLaunchKernel");
+  library.bind(api.launch_cooperatively, "cuLaunchCooperativeKernel");
 }
 
 Expected<driver::Library> open_library(const std::string& name) {
@@ -82,7 +83,7 @@ Expected<driver::Library> open_library(const std::string& name) {
 
 Expected<std::shared_ptr<const Libcuda>> Libcuda::open(const std::string& name) {
   driver::Library library = HEDDLE_TRY(open_library(name));
-  const auto api = std::make_shared<Libcuda>();
+  auto api = std::make_shared<Libcuda>();
   Result (*get_version)(int* version) = nullptr;
   Result (*initialise)(unsigned flags) = nullptr;
   library.bind(get_version, "cuDriverGetVersion");

@@ -35,6 +35,7 @@ enum class Attribute : int {
   ResidentSharedBytes = 81,
   ResidentRegisters = 82,
   ConcurrentManagedAccess = 89,
+  CooperativeLaunch = 95,
   MaxSharedBytes = 97,
   ResidentBlocks = 106,
   ReservedSharedBytes = 111,

@@ -35,6 +35,7 @@ Expected<DeviceProperties> read_properties(const Libcuda& libcuda, DeviceHandle 
                        .integrated = read(Integrated) != 0,
                        .concurrent_managed_access = read(ConcurrentManagedAccess) != 0,
                        .has_watchdog = read_or(HasWatchdog, 0) != 0,
+                       .cooperative_launch = read_or(CooperativeLaunch, 0) != 0,
                        .pci_address = PciAddress{read(PciDomain), read(PciBus), read(PciDevice)},
                        .memory_khz = read_or(MemoryKhz, usual.memory_khz),
                        .memory_bus_bits = read_or(MemoryBusBits, usual.memory_bus_bits),

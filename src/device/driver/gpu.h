@@ -98,6 +98,10 @@ struct Api {
   Result (*launch)(FunctionHandle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                    unsigned block_x, unsigned block_y, unsigned block_z,
                    unsigned dynamic_shared_bytes, StreamHandle, void** parameters, void** extra);
+  /// Null unless DeviceProperties::cooperative_launch.
+  Result (*launch_cooperatively)(FunctionHandle, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                                 unsigned block_x, unsigned block_y, unsigned block_z,
+                                 unsigned dynamic_shared_bytes, StreamHandle, void** parameters);
 };
 
 /// One kernel as the driver holds it.

@@ -25,9 +25,12 @@ Expected<ModuleHandle> load_module(Context& context, const KernelInfo& kernel, B
 } // namespace
 
 Result Gpu::launch(const LoadedKernel& kernel, const Launch& launch, StreamHandle stream) {
-  return api.launch(kernel.function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
-                    launch.block.y, launch.block.z, launch.dynamic_shared_bytes, stream,
-                    const_cast<void**>(launch.arguments), nullptr);
+  const auto through = [&](auto entry, auto... extra) {
+    return entry(kernel.function, launch.grid.x, launch.grid.y, launch.grid.z, launch.block.x,
+                 launch.block.y, launch.block.z, launch.dynamic_shared_bytes, stream,
+                 const_cast<void**>(launch.arguments), extra...);
+  };
+  return launch.cooperative ? through(api.launch_cooperatively) : through(api.launch, nullptr);
 }
 
 DriverKernel::~DriverKernel() {

@@ -83,7 +83,7 @@ Expected<driver::Library> open_library(const std::string& name) {
 
 Expected<std::shared_ptr<const Libhip>> Libhip::open(const std::string& name) {
   driver::Library library = HEDDLE_TRY(open_library(name));
-  const auto api = std::make_shared<Libhip>();
+  auto api = std::make_shared<Libhip>();
   Result (*get_version)(int* version) = nullptr;
   Result (*initialise)(unsigned flags) = nullptr;
   library.bind(get_version, "hipRuntimeGetVersion");

@@ -71,6 +71,19 @@ void forget_target(Module& module) {
   }
 }
 
+/// Under -rdc, Clang defines a static variable that the host names with a suffix, but may use it
+/// without.
+void reunite_static_variables(Module& module) {
+  for (GlobalVariable& variable : module.globals()) {
+    const auto [plain_name, suffix] = variable.getName().rsplit("__static__");
+    if (GlobalVariable* used = suffix.empty() ? nullptr : module.getNamedGlobal(plain_name);
+        used && used->isDeclaration()) {
+      used->replaceAllUsesWith(&variable);
+      used->eraseFromParent();
+    }
+  }
+}
+
 /// Gives each function its own copy of a built-in variable, since its address may be taken.
 void translate_builtin_variable(GlobalVariable& variable, Op op) {
   convertUsersOfConstantsToInstructions({&variable});
@@ -146,6 +159,7 @@ void translate_call(CallInst& call) {
 void translate_from_nvptx(Module& module) {
   apply_annotations(module);
   forget_target(module);
+  reunite_static_variables(module);
   translate_builtin_variables(module);
   for (Instruction* instruction : ir::collect(module)) {
     if (isa<FPToSIInst, FPToUIInst>(instruction))

@@ -59,7 +59,7 @@ Arguments language_flags(const Options& options) {
     is_value = !is_value && std::ranges::count(with_values, flag) > 0;
   }
   if (uses_openmp(options))
-    flags.emplace_back("-D_OPENMP=202011"); // As Clang defines it for the host.
+    flags.emplace_back("-D_OPENMP=201511"); // With a later one, <omp.h> relies on its pragmas.
   return flags;
 }
 
@@ -202,6 +202,8 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
   } else {
     // Like GCC, this fuses operations only if the host flags allow an instruction for it.
     command.add({"-ffp-contract=fast"});
+    // Programs that were only ever built with GCC overflow signed integers in ways it forgives.
+    command.add({"-fwrapv"});
     if (source.language == Language::Cuda)
       command.add({"--cuda-host-only"});
     for (const std::string& flag : options.host_flags)

@@ -142,7 +142,7 @@ FAKE_ENTRY cuDeviceGetAttribute(int* value, int attribute, int device) {
       {18, gpu.integrated}, {33, 0x40 + gpu.number}, {34, 0}, {36, 2'619'000}, {37, 5120},
       {38, 50 << 20}, {39, 2048}, {50, 0}, {75, gpu.capability / 10}, {76, gpu.capability % 10},
       {81, 228 << 10}, {82, registers_per_block}, {89, 1}, {97, max_shared_bytes}, {106, 32},
-      {111, 1024}};
+      {95, 1}, {111, 1024}};
   // clang-format on
   require(values.contains(attribute), "the attribute is one that the fake knows");
   *value = values.at(attribute);

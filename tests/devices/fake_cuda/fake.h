@@ -80,7 +80,7 @@ struct Memory {
 struct Driver {
   std::recursive_mutex mutex;
   bool initialised = false;
-  bool has_faulted = false;
+  int launches = 0;
   std::deque<Gpu> gpus;
   std::map<const void*, std::shared_ptr<Object>> objects;
   std::map<Address, Memory> memory;

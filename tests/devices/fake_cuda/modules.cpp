@@ -183,9 +183,18 @@ FAKE_ENTRY cuLaunchKernel(Module* function, unsigned grid_x, unsigned grid_y, un
                 "variables%s\n",
                 gpu.number, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared,
                 arguments.c_str(), variables_of(*module).c_str());
-    if (!std::exchange(driver().has_faulted, true))
+    if (++driver().launches == setting("FAKE_CUDA_FAULTY_LAUNCH", 1))
       gpu.fault = setting("FAKE_CUDA_FAULT", success);
   });
+}
+
+FAKE_ENTRY cuLaunchCooperativeKernel(Module* function, unsigned grid_x, unsigned grid_y,
+                                     unsigned grid_z, unsigned block_x, unsigned block_y,
+                                     unsigned block_z, unsigned shared, Stream* stream,
+                                     void** parameters) {
+  std::puts("fake: the next launch is cooperative");
+  return cuLaunchKernel(function, grid_x, grid_y, grid_z, block_x, block_y, block_z, shared, stream,
+                        parameters, nullptr);
 }
 
 } // namespace fake
