@@ -128,8 +128,8 @@ class Effects(Workspace):
             #endif
             int main() {
               int sum = 0;
-            #pragma omp parallel num_threads(3) reduction(+ : sum)
-              sum += omp_get_thread_num() + 1;
+            #pragma omp parallel for num_threads(3) schedule(dynamic) reduction(+ : sum)
+              for (int i = 0; i < 2; ++i) sum += omp_get_num_threads();
               std::printf("%d", sum);
             }
             """,

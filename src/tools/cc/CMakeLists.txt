@@ -33,3 +33,16 @@ foreach(header
   file(CONFIGURE OUTPUT ${HEDDLE_PRIVATE_DIR}/unsupported/${header}
     CONTENT "#error \"<${header}> is not supported by Heddle\"\n")
 endforeach()
+
+# Debian allows only one release of LLVM's OpenMP runtime at a time, so any will do.
+file(GLOB llvm_libraries /usr/lib/llvm-*/lib)
+find_library(OPENMP_LIBRARY omp PATHS ${LLVM_LIBRARY_DIR} ${llvm_libraries} NO_DEFAULT_PATH)
+if(OPENMP_LIBRARY)
+  get_filename_component(folder ${OPENMP_LIBRARY} DIRECTORY)
+  file(GLOB openmp_header ${folder}/clang/*/include/omp.h)
+  file(MAKE_DIRECTORY ${HEDDLE_PRIVATE_DIR}/openmp)
+  foreach(file ${OPENMP_LIBRARY} ${openmp_header})
+    get_filename_component(name ${file} NAME)
+    file(CREATE_LINK ${file} ${HEDDLE_PRIVATE_DIR}/openmp/${name} SYMBOLIC)
+  endforeach()
+endif()

@@ -156,10 +156,7 @@ Status drop_gcc_flags(Arguments& flags) {
   return {};
 }
 
-Path openmp_library() {
-  std::error_code ignored;
-  return canonical(clang_program(), ignored).parent_path().parent_path() / "lib/libomp.so";
-}
+Path openmp_library() { return private_file("openmp/libomp.so"); }
 
 } // namespace
 
@@ -178,8 +175,7 @@ Status adapt_to_clang(Options& options) {
 
   const bool has_openmp = ::access(openmp_library().c_str(), R_OK) == 0;
   if (uses_openmp(options) && !has_openmp)
-    return user_error(ErrorCode::NotFound, "-fopenmp needs '{}'; install libomp-22-dev",
-                      openmp_library().string());
+    return user_error(ErrorCode::NotFound, "-fopenmp needs LLVM's OpenMP runtime; install libomp-dev and build Heddle again");
   // LLVM's runtime serves GCC's code too, but not the other way round.
   if (has_openmp && std::erase(options.libraries, "gomp") > 0)
     options.linker_flags.push_back(openmp_library());
@@ -206,12 +202,16 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
     command.add({"-fwrapv"});
     if (source.language == Language::Cuda)
       command.add({"--cuda-host-only"});
+    if (uses_openmp(options))
+      command.add({"-include", "heddle/openmp_runtime.h"});
     for (const std::string& flag : options.host_flags)
       if (source.language != Language::C || !starts_with_any(flag, {"-std=c++", "-std=gnu++"}))
         command.add({flag});
   }
   command.add(options.preprocessor_flags);
-  return command.add({"-isystem", private_file("unsupported"), source.path});
+  for (const char* folder : {"openmp", "unsupported"})
+    command.add({"-isystem", private_file(folder)});
+  return command.add({source.path});
 }
 
 Arguments embedding_flags(const Path& image) {
@@ -230,6 +230,8 @@ Command link_command(const Options& options, const Arguments& objects, const Pat
     command.add({"-L", folder});
   for (const std::string& library : options.libraries)
     command.add({"-l" + library});
+  if (uses_openmp(options))
+    command.add({"-L", openmp_library().parent_path()});
   if (options.link_runtime) {
     const Path folder = Installation::current().library_dir();
     command.add({"-L", folder, "-lheddle", "-Xlinker", "-rpath", "-Xlinker", folder});
