@@ -13,10 +13,10 @@ function(heddle_cuda_program target)
     $<$<BOOL:${HEDDLE_WERROR}>:-Werror=all-warnings>)
 
   # An object is stale only when a room that shapes it has changed, not the runtime or a back end.
-  set(shapers heddle_cc heddle_host_plugin)
+  set(shapers heddle_cc heddle_host_plugin heddle_dialect_plugin)
   set(tools heddle heddle_headers heddle_devicelib)
   if(HEDDLE_BUILD_COMPILER)
-    list(APPEND shapers heddle_protocol heddle_ir heddle_frontend_cpp)
+    list(APPEND shapers heddle_protocol heddle_ir heddle_frontend_cpp heddle_frontend_ptx)
     list(APPEND tools heddle-compile)
   else()
     list(APPEND shapers ${HEDDLE_PRIVATE_DIR}/heddle-compile)

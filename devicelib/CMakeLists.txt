@@ -5,12 +5,13 @@ find_program(LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH 
 find_program(LLVM_OPT opt PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB headers CONFIGURE_DEPENDS *.h ../src/protocol/meeting.h ../src/protocol/report_buffer.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../src/protocol/*.h ../include/heddle/*/*.h)
 
 # The triple is that of kernels, but nothing in the bitcode is particular to NVIDIA. Clang's driver
 # is bypassed because it would add target features and mark every function convergent.
 set(flags -cc1 -triple nvptx64-nvidia-cuda -emit-llvm-bc -std=c++20 -O2 -disable-llvm-passes
-  -ffp-contract=off -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
+  -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/include/compat/cuda
+          -ffp-contract=off -Wall -Wextra $<$<BOOL:${HEDDLE_WERROR}>:-Werror>)
 
 foreach(source ${sources})
   get_filename_component(name ${source} NAME_WE)

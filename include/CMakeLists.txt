@@ -1,7 +1,16 @@
 # The build tree links to the headers, so that it never holds a stale copy.
-foreach(folder compat heddle)
-  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/include/${folder}
-    SYMBOLIC)
+set(headers ${PROJECT_BINARY_DIR}/include)
+if(IS_SYMLINK ${headers}/compat)
+  file(REMOVE ${headers}/compat)
+endif()
+file(MAKE_DIRECTORY ${headers}/compat/cuda)
+file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/heddle ${headers}/heddle SYMBOLIC)
+
+file(GLOB own CONFIGURE_DEPENDS compat/cuda/*)
+include(${PROJECT_SOURCE_DIR}/cmake/Cccl.cmake)
+foreach(entry IN LISTS own cccl_folders)
+  get_filename_component(name ${entry} NAME)
+  file(CREATE_LINK ${entry} ${headers}/compat/cuda/${name} SYMBOLIC)
 endforeach()
 
 add_custom_target(heddle_headers ALL)

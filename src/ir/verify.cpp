@@ -27,9 +27,6 @@ std::optional<std::string> check_op(const CallInst& call, Op op) {
 }
 
 std::optional<std::string> check_call(const CallInst& call, const DeviceLibrary& library) {
-  if (const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
-    return fmt::format("inline PTX is not supported yet: '{}'",
-                       assembly->getAsmString().trim().split('\n').first.str());
   const Function* callee = call.getCalledFunction();
   if (!callee)
     return "a function is called with a type other than the one it is defined with";

@@ -26,6 +26,7 @@ struct PackRequest {
   Bytes bitcode;
   bool relocatable = false;
   bool flush_subnormals = false; ///< nvcc's -ftz.
+  unsigned architecture = 0;
 };
 
 /// Joins relocatable images into one that can run.

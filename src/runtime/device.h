@@ -58,6 +58,9 @@ public:
   /// Later work waits for the event as it is recorded now, on any device akin to this one.
   virtual Status wait_for(const Event& event) = 0;
 
+  /// Whether it only keeps its work, in a graph.
+  virtual bool is_capturing() const { return false; }
+
   virtual bool is_idle() const = 0;
   virtual Status synchronize() = 0;
 

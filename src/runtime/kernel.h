@@ -7,6 +7,8 @@
 
 namespace heddle {
 
+class Launcher;
+
 struct Launch {
   Dim3 grid;
   Dim3 block;
@@ -35,10 +37,16 @@ public:
   Status allow_dynamic_shared_bytes(std::size_t bytes);
 
   Status check(const Launch& launch) const;
+  /// Whether all the blocks of a launch that has passed `check` fit the device at once.
+  Status check_cooperative(const Launch& launch);
+
   /// How many such blocks fit one processor's limits.
   virtual Expected<unsigned> occupancy(unsigned threads, std::size_t dynamic_shared_bytes);
   /// Unless a device knows better, the most registers that do not limit occupancy.
   virtual Expected<Footprint> footprint();
+
+  /// Set by its module, before anyone else sees it.
+  Launcher* launcher = nullptr;
 
   /// A hint, in percent, of how to divide a cache with shared memory; -1 for none.
   std::atomic<int> shared_carveout = -1;

@@ -42,7 +42,8 @@ Expected<Kernel*> Module::kernel(Device& device, std::string_view symbol) {
   const auto found = kernel_indices_.find(symbol);
   if (found == kernel_indices_.end())
     return user_error(ErrorCode::UnknownKernel, "the device code has no kernel '{}'", symbol);
-  return &HEDDLE_TRY(load(device))->kernel(found->second);
+  HEDDLE_TRY(load(device));
+  return &launchers_.at(&device).kernel(found->second);
 }
 
 Expected<std::span<std::byte>> Module::variable(Device& device, std::string_view symbol) {
@@ -59,6 +60,7 @@ Expected<LoadedImage*> Module::load(Device& device) {
   std::unique_ptr<LoadedImage> loaded =
       HEDDLE_TRY(device.load(image_, {.addresses = managed_addresses_, .in_use = !loads_.empty()}));
   list_variables(device, *loaded);
+  launchers_.try_emplace(&device, device, image_, *loaded);
   return loads_.emplace(&device, std::move(loaded)).first->second.get();
 }
 
@@ -67,6 +69,7 @@ void Module::unload(Device& device) {
   if (!load)
     return;
   std::ignore = device.synchronize();
+  launchers_.erase(&device);
   for (std::size_t index = 0; index < image_.variables.size(); ++index)
     if (image_.variables[index].size != 0)
       runtime_.allocations().remove(load.mapped()->variable(index));

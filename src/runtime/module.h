@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/runtime.h"
+#include "runtime/launcher.h"
 
 #include <unordered_map>
 
@@ -39,6 +40,7 @@ private:
   std::unordered_map<std::string_view, std::size_t> variable_indices_;
   std::vector<std::byte*> managed_addresses_;
   std::unordered_map<Device*, std::unique_ptr<LoadedImage>> loads_;
+  std::unordered_map<Device*, Launcher> launchers_;
 };
 
 } // namespace heddle

@@ -1,16 +1,13 @@
 #include "runtime/relay.h"
 
 namespace heddle {
-namespace {
 
-/// Does not wait for the device's other streams.
+
 Status copy_now(Device& device, const Copy& copy) {
   const std::unique_ptr<Stream> stream = HEDDLE_TRY(device.create_stream({.blocking = false}));
   HEDDLE_TRY(stream->copy(copy));
   return stream->synchronize();
 }
-
-} // namespace
 
 bool can_reach(const Device& device, const std::optional<Allocation>& memory) {
   return !memory || memory->kind != MemoryKind::Device ||

@@ -5,6 +5,9 @@
 
 namespace heddle {
 
+/// Copies and waits, but not for the device's other streams.
+Status copy_now(Device& device, const Copy& copy);
+
 /// Whether the streams of `device` can copy and fill `memory`, which is empty if it is pageable.
 bool can_reach(const Device& device, const std::optional<Allocation>& memory);
 

@@ -1,6 +1,7 @@
 #include "runtime/runtime.h"
 
 #include "runtime/choice.h"
+#include "runtime/work.h"
 
 #include <algorithm>
 
@@ -47,6 +48,7 @@ void Runtime::deallocate(const Allocation& allocation) {
 
 void Runtime::reset(Device& device) {
   std::ignore = device.synchronize();
+  GraphMemory::forget_all(device);
   for (const Allocation& allocation : allocations_.remove_all_of(device)) {
     if (allocation.origin == Allocation::Origin::Registered)
       device.unpin({allocation.start, allocation.size});

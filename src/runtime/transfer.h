@@ -46,6 +46,11 @@ struct Copy {
   bool source_is_transient = false;
 };
 
+/// A copy of one stretch of memory.
+inline Copy flat_copy(std::byte* to, const std::byte* from, std::size_t bytes) {
+  return {.to = {to, bytes}, .from = {from, bytes}, .extent = {bytes}};
+}
+
 struct Fill {
   Pitched<std::byte> to;
   std::byte value{};

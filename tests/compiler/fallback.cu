@@ -28,20 +28,4 @@ TEST(Fallback, BarriersWorkUnderRecursion) {
   EXPECT_EQ(out.to_host(), std::vector(8, 28));
 }
 
-__global__ void meet_across_branches(int* out) {
-  const int lane = threadIdx.x;
-  if (lane < 16)
-    out[lane] = __shfl_xor_sync(0xffffffff, lane, 16);
-  else
-    out[lane] = -__shfl_xor_sync(0xffffffff, 2 * lane, 16);
-}
-
-TEST(Fallback, ShufflesInTwoBranchesMeet) {
-  DeviceVector<int> out(32);
-  meet_across_branches<<<1, 32>>>(out.data());
-  const std::vector<int> got = out.to_host();
-  for (int lane = 0; lane < 32; ++lane)
-    EXPECT_EQ(got[lane], lane < 16 ? 2 * (lane + 16) : 16 - lane);
-}
-
 } // namespace

@@ -73,10 +73,14 @@ class Decisions(unittest.TestCase):
         self.assertEqual(re.findall(r"call\w*|vinsertps|vpinsr\w|vpextr\w", assembly), [])
 
     def test_a_fallback_gives_its_reason_and_line(self):
+        report, _ = explain("out[i] = static_cast<volatile int*>(__builtin_alloca(n))[t];")
+        self.assertRegex(report, r"variable size.*kernel\.cu:3")
+
+    def test_lanes_in_two_branches_wait_for_each_other(self):
         report, _ = explain(
             "if (t & 1) out[i] = __shfl_sync(~0u, in[i], 0); else out[0] = __ballot_sync(~0u, n);"
         )
-        self.assertRegex(report, r"divergent branch.*kernel\.cu:3")
+        self.assertRegex(report, r"kernel\.cu:3.*so they wait here")
 
 
 if __name__ == "__main__":

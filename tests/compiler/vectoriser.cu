@@ -227,4 +227,49 @@ TEST(Vectoriser, EveryBlockShapeNumbersItsThreadsAlike) {
   }
 }
 
+__global__ void meet_across_branches(int* out) {
+  const int lane = threadIdx.x;
+  if (lane < 16)
+    out[lane] = __shfl_xor_sync(0xffffffff, lane, 16);
+  else
+    out[lane] = -__shfl_xor_sync(0xffffffff, 2 * lane, 16);
+}
+
+TEST(Vectoriser, ShufflesInTwoBranchesMeet) {
+  DeviceVector<int> out(32);
+  meet_across_branches<<<1, 32>>>(out.data());
+  const std::vector<int> got = out.to_host();
+  for (int lane = 0; lane < 32; ++lane)
+    EXPECT_EQ(got[lane], lane < 16 ? 2 * (lane + 16) : 16 - lane);
+}
+
+__global__ void count_under_lock_then_vote(unsigned* out, int* lock, volatile int* count) {
+  while (atomicCAS(lock, 0, 1) != 0) {
+  }
+  *count = *count + 1;
+  atomicExch(lock, 0);
+  const unsigned half = threadIdx.x % 32 < 16 ? 0xffff : 0xffff0000;
+  const unsigned odd_in_half = __ballot_sync(half, threadIdx.x % 2);
+  out[threadIdx.x] = odd_in_half ^ __ballot_sync(~0U, 1);
+}
+
+TEST(Vectoriser, LanesThatLeaveALockOneByOneMeetInVotes) {
+  DeviceVector<unsigned> out(64);
+  DeviceVector<int> state(2);
+  count_under_lock_then_vote<<<1, 64>>>(out.data(), state.data(), state.data() + 1);
+  EXPECT_EQ(state.to_host(), std::vector({0, 64}));
+  const std::vector<unsigned> got = out.to_host();
+  for (int thread = 0; thread < 64; ++thread)
+    EXPECT_EQ(got[thread], thread % 32 < 16 ? 0xffff5555 : 0x5555ffff);
+}
+
+__global__ void reciprocal_roots(float* values) { values[threadIdx.x] = rsqrtf(values[threadIdx.x]); }
+
+TEST(Vectoriser, AGangMayBeNarrowerThanAnyRegister) {
+  DeviceVector<float> values{4, 16};
+  reciprocal_roots<<<1, 2>>>(values.data());
+  EXPECT_FLOAT_EQ(values.to_host()[0], 0.5F);
+  EXPECT_FLOAT_EQ(values.to_host()[1], 0.25F);
+}
+
 } // namespace

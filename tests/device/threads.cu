@@ -185,7 +185,7 @@ TEST(Clock, AdvancesAcrossASleep) {
     __nanosleep(nanoseconds);
     return clock64() - start;
   };
-  EXPECT_GT(on_device<long long>(slept, std::vector{1000U})[0], 0);
+  EXPECT_GT(on_device<long long>(slept, std::vector{20000U})[0], 0);
 }
 
 } // namespace

@@ -13,6 +13,8 @@
  * files may disagree on which that is. */
 extern "C++" {
 
+#include "../../heddle/cuda/channels.h"
+
 /* Memory */
 
 template <class T> cudaError_t cudaMalloc(T** pointer, size_t size) {
@@ -30,6 +32,16 @@ template <class T>
 static cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaStream_t stream) {
   return ::cudaMallocAsync((void**)pointer, size, stream);
 }
+template <class T>
+static cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
+}
+
+template <class T>
+static cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+  return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
+}
+
 template <class T> cudaError_t cudaHostAlloc(T** pointer, size_t size, unsigned int flags) {
   return ::cudaHostAlloc((void**)pointer, size, flags);
 }
@@ -106,6 +118,19 @@ static cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arg
                                     size_t sharedBytes = 0, cudaStream_t stream = 0) {
   return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
+template <class T>
+static cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+}
+
+template <class... Parameter, class... Argument>
+static cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*kernel)(Parameter...), Argument&&... arguments) {
+  return [&](Parameter... values) {
+    void* addresses[] = {(void*)&values..., 0};
+    return ::cudaLaunchKernelExC(configuration, (const void*)kernel, addresses);
+  }(static_cast<Argument&&>(arguments)...);
+}
+
 template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return ::cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
@@ -118,6 +143,26 @@ template <class T> cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache c
 }
 template <class T> cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig config) {
   return ::cudaFuncSetSharedMemConfig((const void*)kernel, config);
+}
+
+/* Graphs, as CUDA 11 had them */
+
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t* errorNode, char* log, size_t logSize) {
+  if (errorNode)
+    *errorNode = 0;
+  if (log && logSize > 0)
+    *log = 0;
+  return ::cudaGraphInstantiate(executable, graph, 0);
+}
+
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t* errorNode, cudaGraphExecUpdateResult* result) {
+  cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, 0, 0};
+  const cudaError_t error = ::cudaGraphExecUpdate(executable, graph, &info);
+  if (errorNode)
+    *errorNode = info.errorNode;
+  if (result)
+    *result = info.result;
+  return error;
 }
 
 /* Occupancy */

@@ -3,6 +3,7 @@
 #define __DRIVER_TYPES_H__ /* Libraries test this to learn that the types exist. */
 
 #include "../../heddle/cuda/device_properties.h"
+#include "../../heddle/cuda/texture_types.h"
 #include "host_defines.h"
 #include "vector_types.h"
 
@@ -137,7 +138,7 @@ struct cudaPos {
   size_t z;
 };
 
-typedef struct cudaArray* cudaArray_t;
+
 
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
@@ -167,7 +168,9 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaEventDisableTiming 0x02
 #define cudaEventInterprocess 0x04
 #define cudaEventRecordDefault 0x00
+#define cudaEventRecordExternal 0x01
 #define cudaEventWaitDefault 0x00
+#define cudaEventWaitExternal 0x01
 
 /* Kernels */
 
@@ -211,3 +214,5 @@ enum cudaSharedCarveout {
   cudaSharedmemCarveoutMaxL1 = 0,
   cudaSharedmemCarveoutMaxShared = 100
 };
+
+#include "../../heddle/cuda/graph_types.h"

@@ -8,6 +8,14 @@
 #define HEDDLE_CUDA_ATTRIBUTE(...)
 #endif
 
+/* `heddle cc` has a plug-in that gives these nvcc's meaning. */
+#if defined(__CUDA__)
+#if __has_attribute(heddle_shared)
+#define __device__ __attribute__((heddle_device, device))
+#define __shared__ __attribute__((heddle_shared))
+#endif
+#endif
+
 /* Shared headers often define these for themselves when they see no CUDA compiler. */
 #ifndef __host__
 #define __host__ HEDDLE_CUDA_ATTRIBUTE(host)

@@ -37,8 +37,11 @@ HEDDLE_INLINE void* memset(void* target, int byte, __SIZE_TYPE__ bytes) {
 HEDDLE_INLINE long clock() { return __heddle_nanoseconds(); }
 HEDDLE_INTRINSIC long long clock64() { return __heddle_nanoseconds(); }
 
+/// CUDA allows a sleep to be shorter than asked. Short ones only pace polling, which needs none.
 HEDDLE_INTRINSIC void __nanosleep(unsigned nanoseconds) {
-  const unsigned longest_sleep = 1000000;
+  const unsigned shortest_sleep = 10000, longest_sleep = 1000000;
+  if (nanoseconds < shortest_sleep)
+    return;
   auto deadline = __heddle_nanoseconds() + heddle::builtin::smaller(nanoseconds, longest_sleep);
   while (__heddle_nanoseconds() < deadline) {
   }

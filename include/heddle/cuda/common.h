@@ -7,7 +7,7 @@
 
 // Having no debug information, such a function belongs to the line of the user's code that calls
 // it.
-#define HEDDLE_INLINE __inline__ __attribute__((device, always_inline, nodebug))
+#define HEDDLE_INLINE __inline__ __device__ __attribute__((always_inline, nodebug))
 
 // A function of CUDA's. As a template it costs little until it is used, and it gives way to a
 // program's own function of that signature, such as the atomicAdd(double*) of older programs.

@@ -1,11 +1,82 @@
-// What Clang calls for a launch in device code. Heddle defines neither, so such a launch fails by
-// name. Clang also wants them under -rdc for a launch in a lambda that only the host calls.
+// The runtime API in device code. A launch goes into a queue, which the host runs in order when the
+// parent has ended. That is all the order that streams and events could ask for.
 #pragma once
 
-#include <cuda_runtime.h>
+#include "common.h"
+
+#include <cuda_runtime_api.h>
+
+#define cudaStreamTailLaunch ((cudaStream_t)0x3)
+#define cudaStreamFireAndForget ((cudaStream_t)0x4)
 
 extern "C" {
-__device__ void* cudaGetParameterBuffer(size_t alignment, size_t size);
-__device__ cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid, dim3 block,
-                                        unsigned shared_bytes, cudaStream_t stream);
+
+/// The compiler defines this, and the runtime sets it.
+extern __device__ void* __heddle_child_queue;
+
+__device__ void* __heddle_reserve_child(void* queue, size_t argument_bytes);
+__device__ void __heddle_launch_child(void* arguments, void* kernel, const unsigned* grid,
+                                      const unsigned* block, unsigned shared_bytes,
+                                      unsigned is_tail);
+
+// What Clang turns <<<...>>> into.
+
+HEDDLE_INLINE void* cudaGetParameterBuffer(size_t /*alignment*/, size_t size) {
+  return __heddle_reserve_child(__heddle_child_queue, size);
 }
+
+HEDDLE_INLINE cudaError_t cudaLaunchDevice(void* kernel, void* parameters, dim3 grid, dim3 block,
+                                           unsigned shared_bytes = 0, cudaStream_t stream = 0) {
+  const unsigned sizes[] = {grid.x, grid.y, grid.z, block.x, block.y, block.z};
+  __heddle_launch_child(parameters ? parameters : cudaGetParameterBuffer(1, 0), kernel, sizes,
+                        sizes + 3, shared_bytes, stream == cudaStreamTailLaunch);
+  return cudaSuccess;
+}
+
+} // extern "C"
+
+HEDDLE_INTRINSIC void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  *reinterpret_cast<unsigned*>(handle) = value;
+}
+
+#if defined(__CUDACC_RDC__)
+
+HEDDLE_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
+  *stream = 0;
+  return flags == cudaStreamNonBlocking ? cudaSuccess : cudaErrorInvalidValue;
+}
+HEDDLE_INLINE cudaError_t cudaStreamDestroy(cudaStream_t) { return cudaSuccess; }
+HEDDLE_INLINE cudaError_t cudaStreamWaitEvent(cudaStream_t, cudaEvent_t, unsigned = 0) {
+  return cudaSuccess;
+}
+HEDDLE_INLINE cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) {
+  *event = 0;
+  return flags & cudaEventDisableTiming ? cudaSuccess : cudaErrorInvalidValue;
+}
+HEDDLE_INLINE cudaError_t cudaEventRecord(cudaEvent_t, cudaStream_t = 0) { return cudaSuccess; }
+HEDDLE_INLINE cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
+
+// A child that cannot be launched is an error of the host's launch.
+HEDDLE_INLINE cudaError_t cudaGetLastError() { return cudaSuccess; }
+HEDDLE_INLINE cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
+
+inline __device__ const char* cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+#define HEDDLE_CUDA_ERROR(name, value, description)                                                \
+  case name: return description;
+#include "errors.def"
+#undef HEDDLE_CUDA_ERROR
+  }
+  return "unrecognized error code";
+}
+
+HEDDLE_INLINE cudaError_t cudaMalloc(void** pointer, size_t size) {
+  *pointer = malloc(size);
+  return *pointer || size == 0 ? cudaSuccess : cudaErrorMemoryAllocation;
+}
+HEDDLE_INLINE cudaError_t cudaFree(void* pointer) {
+  free(pointer);
+  return cudaSuccess;
+}
+
+#endif

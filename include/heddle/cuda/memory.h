@@ -33,6 +33,11 @@ template <class Value> HEDDLE_INLINE Value __ldcv(const Value* address) {
 
 HEDDLE_INTRINSIC unsigned __isShared(const void* address) { return __heddle_is_shared(address); }
 
+// All memory that is not shared is reached in one way, and counts as global.
+HEDDLE_INTRINSIC unsigned __isGlobal(const void* address) { return !__isShared(address); }
+HEDDLE_INTRINSIC unsigned __isLocal(const void*) { return 0; }
+HEDDLE_INTRINSIC unsigned __isConstant(const void*) { return 0; }
+
 HEDDLE_INTRINSIC __SIZE_TYPE__ __cvta_generic_to_shared(const void* address) {
   return static_cast<const char*>(address) - __heddle_shared_base();
 }

@@ -25,4 +25,24 @@
 #include "min_max.h"
 #include "packed.h"
 #include "rounding.h"
+#include "textures.h"
 #include "warp.h"
+
+// nvcc wraps a device lambda in a type of its own, which libraries test for. Clang needs none.
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+
+// Thrust and CUB then run sequentially when device code calls them, and mark no NVTX ranges.
+#ifndef CUB_DISABLE_CDP
+#define CUB_DISABLE_CDP
+#endif
+#ifndef CCCL_DISABLE_NVTX
+#define CCCL_DISABLE_NVTX
+#endif
+
+#if __has_attribute(heddle_function)
+#pragma clang attribute heddle.push(__attribute__((heddle_function)), apply_to = function)
+// The plug-in pops this on seeing the end of the file, which must not be the very next token.
+static_assert(true, "");
+#endif

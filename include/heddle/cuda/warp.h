@@ -7,14 +7,16 @@ namespace heddle::builtin {
 
 using WordShuffle = unsigned(unsigned mask, unsigned value, unsigned selector, unsigned width);
 
-/// Shuffles a value of one or two words.
+/// Shuffles a value word by word.
 template <WordShuffle shuffle_word, class Value>
 HEDDLE_INLINE Value shuffle(unsigned mask, Value value, unsigned selector, unsigned width) {
-  auto bits = bits_of(value);
-  decltype(bits) result = shuffle_word(mask, unsigned(bits), selector, width);
-  if constexpr (sizeof(Value) == 8)
-    result |= decltype(bits)(shuffle_word(mask, unsigned(bits >> 32), selector, width)) << 32;
-  return from_bits<Value>(result);
+  unsigned words[(sizeof value + 3) / 4] = {};
+  __builtin_memcpy(words, &value, sizeof value);
+#pragma unroll
+  for (unsigned& word : words)
+    word = shuffle_word(mask, word, selector, width);
+  __builtin_memcpy(static_cast<void*>(&value), words, sizeof value);
+  return value;
 }
 
 /// The lanes of the mask that have not exited.
@@ -91,11 +93,14 @@ HEDDLE_INTRINSIC int __all(int predicate) { return __all_sync(__activemask(), pr
                                                              selector, width);                     \
   }
 
-#define HEDDLE_WARP_EXCHANGES(Value)                                                               \
+#define HEDDLE_SHUFFLES(Value) \
   HEDDLE_SHUFFLE(__shfl, index, int, Value)                                                        \
   HEDDLE_SHUFFLE(__shfl_up, up, unsigned, Value)                                                   \
   HEDDLE_SHUFFLE(__shfl_down, down, unsigned, Value)                                               \
-  HEDDLE_SHUFFLE(__shfl_xor, xor, int, Value)                                                      \
+  HEDDLE_SHUFFLE(__shfl_xor, xor, int, Value)
+
+#define HEDDLE_WARP_EXCHANGES(Value) \
+  HEDDLE_SHUFFLES(Value) \
   HEDDLE_INTRINSIC unsigned __match_any_sync(unsigned mask, Value value) {                         \
     return heddle::builtin::matching_lanes(mask, value);                                           \
   }                                                                                                \

@@ -51,7 +51,11 @@ cudaError_t free_when_idle(void* pointer, bool pinned) {
     if (!pointer)
       return session.current_device().health();
     HEDDLE_TRY(session.synchronize_all());
-    session.runtime().deallocate(HEDDLE_TRY(allocation_to_free(session, pointer, pinned)));
+    const Allocation allocation = HEDDLE_TRY(allocation_to_free(session, pointer, pinned));
+    if (const auto memory = GraphMemory::find(allocation.start))
+      return valid_if(memory->set_live(false));
+    session.pools.refund(allocation.start);
+    session.runtime().deallocate(allocation);
     return cudaSuccess;
   });
 }
@@ -124,20 +128,25 @@ cudaError_t cudaMallocHost(void** pointer, size_t size) {
 cudaError_t cudaFree(void* pointer) { return free_when_idle(pointer, false); }
 cudaError_t cudaFreeHost(void* pointer) { return free_when_idle(pointer, true); }
 
-cudaError_t cudaMallocAsync(void** pointer, size_t size, cudaStream_t stream) {
-  return with_stream(stream, [&](Session& session, Stream& target) {
-    return allocate(session, target.device(), pointer, size, MemoryKind::Device);
-  });
-}
-
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
     if (!pointer)
       return cudaSuccess;
     const Allocation allocation = HEDDLE_TRY(allocation_to_free(session, pointer, false));
+    const std::shared_ptr<GraphMemory> memory = GraphMemory::find(allocation.start);
+    if (CapturingStream* capturing = as_capturing(target)) {
+      if (!memory)
+        return user_error(ErrorCode::InvalidValue, "a graph can free only what a graph allocates");
+      HEDDLE_TRY(capturing->add(work::Free{memory}));
+      return cudaSuccess;
+    }
+    if (memory)
+      return valid_if(memory->set_live(false));
+
     Runtime& runtime = session.runtime();
     if (!runtime.allocations().release(allocation.start))
       return cudaErrorInvalidValue;
+    session.pools.refund(allocation.start);
     return target.call([&runtime, allocation](const Status&) { runtime.deallocate(allocation); });
   });
 }

@@ -36,13 +36,7 @@ cudaError_t copy_3d(const cudaMemcpy3DParms* copy, Route route) {
   return with_session([&](Session& session) -> Outcome {
     if (!copy)
       return cudaErrorInvalidValue;
-    if (copy->srcArray || copy->dstArray)
-      return user_error(ErrorCode::NotSupported, "cudaMemcpy3D with a CUDA array is not supported");
-    return submit_copy(session,
-                       {box_at<std::byte>(copy->dstPtr, copy->dstPos),
-                        box_at<const std::byte>(copy->srcPtr, copy->srcPos),
-                        to_extent(copy->extent)},
-                       copy->kind, route);
+    return submit_copy(session, HEDDLE_TRY(to_copy(session, *copy)), copy->kind, route);
   });
 }
 
@@ -69,6 +63,27 @@ cudaError_t fill_2d(void* to, size_t pitch, int value, size_t width, size_t heig
 }
 
 } // namespace
+
+Expected<Copy> to_copy(Session& session, const cudaMemcpy3DParms& parameters) {
+  Copy copy{box_at<std::byte>(parameters.dstPtr, parameters.dstPos),
+            box_at<const std::byte>(parameters.srcPtr, parameters.srcPos),
+            to_extent(parameters.extent)};
+  // Where an array takes part, widths count its texels.
+  const auto use_array = [&](cudaArray_t handle, cudaPos corner, auto& box) -> Status {
+    if (!handle)
+      return {};
+    const Array& array = *HEDDLE_TRY(session.arrays.find(handle));
+    if (box.start || __builtin_mul_overflow(corner.x, array.texel_bytes(), &corner.x) ||
+        __builtin_mul_overflow(parameters.extent.width, array.texel_bytes(), &copy.extent.row_bytes))
+      return quiet_error(ErrorCode::InvalidValue);
+    const Pitched<std::byte> part = HEDDLE_TRY(array.box(corner, copy.extent));
+    box = {part.start, part.row_pitch, part.slice_pitch};
+    return {};
+  };
+  HEDDLE_TRY(use_array(parameters.dstArray, parameters.dstPos, copy.to));
+  HEDDLE_TRY(use_array(parameters.srcArray, parameters.srcPos, copy.from));
+  return copy;
+}
 
 HEDDLE_TRANSFER(cudaMemcpy, copy_1d(to, from, size, kind, route), void* to, const void* from,
                 size_t size, cudaMemcpyKind kind)

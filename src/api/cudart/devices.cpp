@@ -17,9 +17,14 @@ std::optional<Limit> device_limit(cudaLimit limit) {
   }
 }
 
-Outcome refuse_limit(cudaLimit limit) {
-  return limit <= cudaLimitPersistingL2CacheSize ? cudaErrorUnsupportedLimit
-                                                 : cudaErrorInvalidValue;
+std::atomic<std::size_t>* hinted_limit(DeviceHints& hints, cudaLimit limit) {
+  switch (limit) {
+  case cudaLimitDevRuntimeSyncDepth: return &hints.sync_depth;
+  case cudaLimitDevRuntimePendingLaunchCount: return &hints.pending_launches;
+  case cudaLimitMaxL2FetchGranularity: return &hints.fetch_granularity;
+  case cudaLimitPersistingL2CacheSize: return &hints.persisting_cache_bytes;
+  default: return nullptr;
+  }
 }
 
 Outcome set_device_flags(Session& session, const Device& device, unsigned flags) {
@@ -109,9 +114,9 @@ cudaError_t cudaDeviceGetLimit(size_t* value, cudaLimit limit) {
     const Device& device = session.current_device();
     if (const std::optional<Limit> known = device_limit(limit))
       return deliver(value, device.limit(*known));
-    if (limit == cudaLimitMaxL2FetchGranularity)
-      return deliver(value, session.hints(device).fetch_granularity.load());
-    return refuse_limit(limit);
+    if (const std::atomic<std::size_t>* hint = hinted_limit(session.hints(device), limit))
+      return deliver(value, hint->load());
+    return Outcome(cudaErrorInvalidValue);
   });
 }
 
@@ -120,11 +125,13 @@ cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
     Device& device = session.current_device();
     if (const std::optional<Limit> known = device_limit(limit))
       return device.set_limit(*known, value);
-    if (limit != cudaLimitMaxL2FetchGranularity)
-      return refuse_limit(limit);
-    if (value > max_fetch_granularity)
+    std::atomic<std::size_t>* hint = hinted_limit(session.hints(device), limit);
+    if (!hint)
       return cudaErrorInvalidValue;
-    session.hints(device).fetch_granularity = value;
+    if (limit == cudaLimitMaxL2FetchGranularity && value > max_fetch_granularity)
+      return cudaErrorInvalidValue;
+    // As CUDA allows, the cache that is set aside is no more than the device can: none.
+    *hint = limit == cudaLimitPersistingL2CacheSize ? 0 : value;
     return cudaSuccess;
   });
 }
@@ -152,6 +159,10 @@ cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
 
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig config) {
   return with_session([&](Session&) { return valid_if(config <= cudaSharedMemBankSizeEightByte); });
+}
+
+cudaError_t cudaCtxResetPersistingL2Cache() {
+  return with_session([](Session& session) { return session.current_device().health(); });
 }
 
 cudaError_t cudaDeviceCanAccessPeer(int* canAccess, int device, int peer) {

@@ -31,6 +31,11 @@ cudaError_t nearest_code(ErrorCode code) {
   case InvalidHandle: return cudaErrorInvalidResourceHandle;
   case InvalidLaunch: return cudaErrorInvalidConfiguration;
   case LaunchTooLarge: return cudaErrorLaunchOutOfResources;
+  case TooManyBlocks: return cudaErrorCooperativeLaunchTooLarge;
+  case TooManyChildren: return cudaErrorLaunchPendingCountExceeded;
+  case WhileCapturing: return cudaErrorStreamCaptureUnsupported;
+  case CaptureSpoilt: return cudaErrorStreamCaptureInvalidated;
+  case WaitsForCapture: return cudaErrorStreamCaptureImplicit;
   case InvalidImage: return cudaErrorInvalidKernelImage;
   case UnknownKernel: return cudaErrorInvalidDeviceFunction;
   case NotFound: return cudaErrorInvalidSymbol;

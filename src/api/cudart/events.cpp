@@ -32,12 +32,22 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 
 cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned flags) {
   return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
-    const EventObject& object = *HEDDLE_TRY(session.event(event));
-    if (flags != cudaEventRecordDefault)
+    EventObject& object = *HEDDLE_TRY(session.event(event));
+    CapturingStream* capturing = as_capturing(target);
+    if (flags > (capturing ? cudaEventRecordExternal : cudaEventRecordDefault))
       return cudaErrorInvalidValue;
     if (object.device != &target.device())
       return cudaErrorInvalidResourceHandle;
-    return target.record(*object.event);
+    object.capture.reset();
+    if (!capturing)
+      return target.record(*object.event);
+    if (flags == cudaEventRecordExternal) {
+      HEDDLE_TRY(capturing->add(work::RecordEvent{object.event, object.device}));
+    } else {
+      object.capture = capturing->capture;
+      object.captured_nodes = capturing->frontier;
+    }
+    return cudaSuccess;
   });
 }
 
@@ -48,6 +58,8 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return with_session([&](Session& session) -> Outcome {
     const EventObject& object = *HEDDLE_TRY(session.event(event));
+    if (!object.capture.expired())
+      return cudaErrorCapturedEvent;
     if (!object.event->is_reached())
       return cudaErrorNotReady;
     return object.device->health();
@@ -56,7 +68,8 @@ cudaError_t cudaEventQuery(cudaEvent_t event) {
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return with_session([&](Session& session) -> Outcome {
-    return HEDDLE_TRY(session.event(event))->event->synchronize();
+    const EventObject& object = *HEDDLE_TRY(session.event(event));
+    return object.capture.expired() ? Outcome(object.event->synchronize()) : cudaErrorCapturedEvent;
   });
 }
 

@@ -23,7 +23,7 @@ public:
     if (free_.empty()) {
       if (size_ == max_slots)
         return user_error(ErrorCode::OutOfMemory,
-                          "the program holds {} streams or events, and can have no more",
+                          "the program holds {} handles of one kind, and can have no more",
                           max_slots);
       if (size_ % page_slots == 0)
         pages_[size_ / page_slots] = std::make_unique<Page>();

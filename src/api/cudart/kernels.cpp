@@ -1,6 +1,7 @@
 // Launches, kernels' attributes and occupancy.
 #include "api/cudart/registry.h"
 #include "api/cudart/session.h"
+#include "runtime/launcher.h"
 
 namespace heddle::cudart {
 namespace {
@@ -24,6 +25,16 @@ template <class Body> cudaError_t with_kernel(const void* stub, Body body) {
 }
 
 Dim3 to_dim3(dim3 size) { return {size.x, size.y, size.z}; }
+
+cudaError_t launch_kernel(const void* stub, const Launch& launch, cudaStream_t stream) {
+  return with_stream(stream, [&](Session&, Stream& target) -> Outcome {
+    Kernel& kernel = *HEDDLE_TRY(Registry::get().kernel(target.device(), stub));
+    HEDDLE_TRY(kernel.check(launch));
+    if (launch.cooperative)
+      HEDDLE_TRY(kernel.check_cooperative(launch));
+    return submit_launch(target, kernel, launch);
+  });
+}
 
 } // namespace
 
@@ -52,12 +63,21 @@ unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes,
 
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
                              size_t sharedBytes, cudaStream_t stream) {
-  return with_stream(stream, [&](Session&, Stream& target) -> Outcome {
-    Kernel& loaded = *HEDDLE_TRY(Registry::get().kernel(target.device(), kernel));
-    const Launch launch{to_dim3(grid), to_dim3(block), sharedBytes, arguments};
-    HEDDLE_TRY(loaded.check(launch));
-    return target.launch(loaded, launch);
-  });
+  return launch_kernel(kernel, {to_dim3(grid), to_dim3(block), sharedBytes, arguments}, stream);
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
+  return launch_kernel(kernel, {to_dim3(grid), to_dim3(block), sharedBytes, arguments, true}, stream);
+}
+
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
+  if (!configuration || (configuration->numAttrs > 0 && !configuration->attrs))
+    return Outcome(cudaErrorInvalidValue).finish();
+  Launch launch{to_dim3(configuration->gridDim), to_dim3(configuration->blockDim), configuration->dynamicSmemBytes, arguments};
+  // The other attributes that the headers have are only hints.
+  for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs))
+    launch.cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
+  return launch_kernel(kernel, launch, configuration->stream);
 }
 
 cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
@@ -69,7 +89,7 @@ cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* ke
                                       .localSizeBytes = footprint.local_bytes,
                                       .maxThreadsPerBlock = static_cast<int>(footprint.max_threads),
                                       .numRegs = static_cast<int>(footprint.registers),
-                                      .ptxVersion = version,
+                                      .ptxVersion = static_cast<int>(loaded.info().architecture),
                                       .binaryVersion = version,
                                       .maxDynamicSharedSizeBytes =
                                           static_cast<int>(loaded.max_dynamic_shared_bytes()),

@@ -12,6 +12,21 @@ int as_int(std::uint64_t value) {
   return static_cast<int>(std::min<std::uint64_t>(value, INT_MAX));
 }
 
+void describe_textures(cudaDeviceProp& cuda) {
+  constexpr int size = max_texture_size;
+  constexpr int depth = max_texture_depth;
+  cuda.maxTexture1DLinear = max_linear_texture_size;
+  cuda.maxTexture1D = cuda.maxTexture1DMipmap = cuda.maxTextureCubemap = size;
+  cuda.maxSurface1D = cuda.maxSurfaceCubemap = size;
+  for (int* flat : {cuda.maxTexture2D, cuda.maxTexture2DMipmap, cuda.maxTexture2DGather, cuda.maxSurface2D})
+    std::ranges::copy(std::array{size, size}, flat);
+  for (int* layered : {cuda.maxTexture1DLayered, cuda.maxTextureCubemapLayered, cuda.maxSurface1DLayered, cuda.maxSurfaceCubemapLayered})
+    std::ranges::copy(std::array{size, depth}, layered);
+  for (int* deep : {cuda.maxTexture3D, cuda.maxTexture3DAlt, cuda.maxTexture2DLayered, cuda.maxSurface3D, cuda.maxSurface2DLayered})
+    std::ranges::copy(std::array{size, size, depth}, deep);
+  std::ranges::copy(std::array{size, size, INT_MAX}, cuda.maxTexture2DLinear);
+}
+
 cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
   cudaDeviceProp cuda{};
   device.name.copy(cuda.name, sizeof cuda.name - 1);
@@ -62,6 +77,9 @@ cudaDeviceProp cuda_properties(const DeviceProperties& device, int ordinal) {
   cuda.directManagedMemAccessFromHost = cuda.hostNativeAtomicSupported = device.shares_host_memory;
   cuda.concurrentKernels = cuda.deviceOverlap = cuda.streamPrioritiesSupported =
       cuda.computePreemptionSupported = 1;
+  cuda.cooperativeLaunch = device.cooperative_launch;
+  cuda.memoryPoolsSupported = 1;
+  describe_textures(cuda);
   cuda.asyncEngineCount = 2;
   return cuda;
 }
@@ -117,6 +135,23 @@ std::optional<int> attribute_of(const cudaDeviceProp& cuda, cudaDeviceAttr attri
   case cudaDevAttrDirectManagedMemAccessFromHost: return cuda.directManagedMemAccessFromHost;
   case cudaDevAttrMaxBlocksPerMultiprocessor: return cuda.maxBlocksPerMultiProcessor;
   case cudaDevAttrReservedSharedMemoryPerBlock: return as_int(cuda.reservedSharedMemPerBlock);
+  case cudaDevAttrCooperativeLaunch: return cuda.cooperativeLaunch;
+  case cudaDevAttrMemoryPoolsSupported: return cuda.memoryPoolsSupported;
+  case cudaDevAttrMaxTexture1DWidth: return cuda.maxTexture1D;
+  case cudaDevAttrMaxTexture1DLinearWidth: return cuda.maxTexture1DLinear;
+  case cudaDevAttrMaxTexture2DWidth: return cuda.maxTexture2D[0];
+  case cudaDevAttrMaxTexture2DHeight: return cuda.maxTexture2D[1];
+  case cudaDevAttrMaxTexture3DWidth: return cuda.maxTexture3D[0];
+  case cudaDevAttrMaxTexture3DHeight: return cuda.maxTexture3D[1];
+  case cudaDevAttrMaxTexture3DDepth: return cuda.maxTexture3D[2];
+  case cudaDevAttrMaxTexture1DLayeredWidth: return cuda.maxTexture1DLayered[0];
+  case cudaDevAttrMaxTexture1DLayeredLayers: return cuda.maxTexture1DLayered[1];
+  case cudaDevAttrMaxTexture2DLayeredWidth: return cuda.maxTexture2DLayered[0];
+  case cudaDevAttrMaxTexture2DLayeredHeight: return cuda.maxTexture2DLayered[1];
+  case cudaDevAttrMaxTexture2DLayeredLayers: return cuda.maxTexture2DLayered[2];
+  case cudaDevAttrMaxTexture2DLinearWidth: return cuda.maxTexture2DLinear[0];
+  case cudaDevAttrMaxTexture2DLinearHeight: return cuda.maxTexture2DLinear[1];
+  case cudaDevAttrMaxTexture2DLinearPitch: return cuda.maxTexture2DLinear[2];
   case cudaDevAttrHostRegisterReadOnlySupported: return cuda.hostRegisterReadOnlySupported;
   default:
     if (attribute < cudaDevAttrMaxThreadsPerBlock || attribute > cudaDevAttrIpcEventSupport)

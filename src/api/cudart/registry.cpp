@@ -168,6 +168,15 @@ Expected<Kernel*> Registry::look_up_kernel(Device& device, const void* stub) {
   return HEDDLE_TRY(module_of(*found->second.unit))->kernel(device, found->second.symbol);
 }
 
+const void* Registry::stub_of(const Kernel& kernel) {
+  const std::scoped_lock lock(mutex_);
+  for (const auto& [stub, name] : kernels_)
+    if (name.symbol == kernel.info().symbol && name.unit->module &&
+        name.unit->module->kernel(kernel.launcher->device(), name.symbol) == &kernel)
+      return stub;
+  return nullptr;
+}
+
 Expected<std::span<std::byte>> Registry::variable(Device& device, const void* shadow) {
   const std::scoped_lock lock(mutex_);
   const auto found = variables_.find(shadow);

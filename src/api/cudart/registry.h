@@ -35,6 +35,8 @@ public:
 
   /// Takes no lock for a kernel that this thread has used before.
   Expected<Kernel*> kernel(Device& device, const void* stub);
+  /// The reverse.
+  const void* stub_of(const Kernel& kernel);
   Expected<std::span<std::byte>> variable(Device& device, const void* shadow);
 
   void unload(Device& device);

@@ -25,6 +25,11 @@ Expected<Device*> Session::device(int ordinal) const {
 }
 
 Expected<Stream*> Session::stream(cudaStream_t handle) const {
+  Stream* real = HEDDLE_TRY(real_stream(handle));
+  return captures.is_empty() ? real : captures.stand_in_for(*real);
+}
+
+Expected<Stream*> Session::real_stream(cudaStream_t handle) const {
   if (!handle || handle == cudaStreamLegacy)
     return &current_device().default_stream();
   if (handle == cudaStreamPerThread) {
@@ -52,6 +57,11 @@ Status Session::synchronize_all() const {
 
 void Session::reset(Device& device) {
   std::ignore = synchronize_all();
+  captures.abandon_all(device);
+  // These hold the device's kernels and events.
+  executables.remove_if([&](const ExecutableGraph& graph) { return graph.uses(device); });
+  pools.forget_all(device);
+  arrays.forget_all(device);
   streams.remove_if([&](const Stream& stream) { return &stream.device() == &device; });
   events.remove_if([&](const EventObject& event) { return event.device == &device; });
   Registry::get().unload(device);

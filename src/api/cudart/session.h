@@ -4,6 +4,9 @@
 #include "api/cudart/outcome.h"
 #include "runtime/per_thread.h"
 #include "runtime/runtime.h"
+#include "api/cudart/arrays.h"
+#include "api/cudart/captures.h"
+#include "api/cudart/pools.h"
 
 #include <deque>
 #include <map>
@@ -14,15 +17,19 @@ namespace heddle::cudart {
 struct ThreadState {
   cudaError_t last_error = cudaSuccess;
   int device = 0;
+  cudaStreamCaptureMode capture_mode = cudaStreamCaptureModeGlobal;
   std::map<const Device*, std::unique_ptr<Stream>> own_streams;
 };
 
 inline ThreadState& this_thread() { return PerThread<ThreadState>::get(); }
 
 struct EventObject {
-  std::unique_ptr<Event> event;
+  std::shared_ptr<Event> event; ///< A graph may keep it.
   Device* device = nullptr;
   bool timed = true;
+  // If it was last recorded in a capture: which, and what it stands for there.
+  std::weak_ptr<Capture> capture;
+  std::vector<GraphNode*> captured_nodes;
 };
 
 /// What a program may set and read back, though no device of Heddle's acts on it.
@@ -30,6 +37,9 @@ struct DeviceHints {
   std::atomic<unsigned> flags = 0;
   std::atomic<cudaFuncCache> cache_config = cudaFuncCachePreferNone;
   std::atomic<std::size_t> fetch_granularity = 64;
+  std::atomic<std::size_t> sync_depth = 2;
+  std::atomic<std::size_t> pending_launches = 2048;
+  std::atomic<std::size_t> persisting_cache_bytes = 0;
 };
 
 /// What the API keeps for the process. It is never destroyed, so static destructors may use it.
@@ -51,6 +61,8 @@ public:
   DeviceHints& hints(const Device& device) { return hints_[ordinal_of(device)]; }
 
   /// Null means the legacy default stream.
+  Expected<Stream*> real_stream(cudaStream_t handle) const;
+  /// Where work for `handle` goes: to the stream, or to what stands in for it during a capture.
   Expected<Stream*> stream(cudaStream_t handle) const;
   Expected<EventObject*> event(cudaEvent_t handle) const;
 
@@ -60,6 +72,10 @@ public:
 
   HandleTable<cudaStream_t, Stream> streams;
   HandleTable<cudaEvent_t, EventObject> events;
+  HandleTable<cudaGraphExec_t, ExecutableGraph> executables;
+  Captures captures;
+  Pools pools;
+  Arrays arrays;
 
 private:
   explicit Session(std::unique_ptr<Runtime> runtime)

@@ -1,9 +1,33 @@
-#include "api/cudart/session.h"
+#include "api/cudart/graphs.h"
 #include "runtime/relay.h"
 
 #include <algorithm>
 
 namespace heddle::cudart {
+namespace {
+
+/// A stream that waits for a captured event joins that capture.
+Outcome wait_in_capture(Session& session, Stream& stream, const EventObject& event, bool is_external) {
+  CapturingStream* capturing = as_capturing(stream);
+  if (is_external) {
+    HEDDLE_TRY(capturing->add(work::AwaitEvent{event.event, event.device}));
+    return cudaSuccess;
+  }
+  const std::shared_ptr<Capture> capture = event.capture.lock();
+  if (!capture)
+    return event.event->is_reached() ? cudaSuccess : cudaErrorStreamCaptureIsolation;
+  if (&stream == &stream.device().default_stream())
+    return cudaErrorStreamCaptureImplicit;
+  if (!capturing)
+    capturing = session.captures.add(stream, capture, session.runtime().allocations()).stand_in.get();
+  if (capturing->capture != capture)
+    return cudaErrorStreamCaptureMerge;
+  capturing->join(event.captured_nodes);
+  return cudaSuccess;
+}
+
+} // namespace
+
 extern "C" {
 
 cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, int priority) {
@@ -29,6 +53,8 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return with_session([&](Session& session) {
+    if (const Stream* real = session.streams.find(stream))
+      session.captures.leave(*real);
     return session.streams.remove(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle;
   });
 }
@@ -54,8 +80,17 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
   });
 }
 
+// This advises a cache that no device of Heddle's sets aside.
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, const cudaLaunchAttributeValue* value) {
+  return with_stream(stream, [&](Session&, Stream&) {
+    return valid_if(value && attribute == cudaLaunchAttributeAccessPolicyWindow);
+  });
+}
+
 cudaError_t cudaStreamQuery(cudaStream_t stream) {
   return with_stream(stream, [](Session&, Stream& target) -> Outcome {
+    if (const CapturingStream* capturing = as_capturing(target))
+      return capturing->refuse("asking after a stream");
     if (!target.is_idle())
       return cudaErrorNotReady;
     return target.device().health();
@@ -68,9 +103,11 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned flags) {
   return with_stream(stream, [&](Session& session, Stream& target) -> Outcome {
-    if (flags != cudaEventWaitDefault)
-      return cudaErrorInvalidValue;
     const EventObject& object = *HEDDLE_TRY(session.event(event));
+    if (flags > (target.is_capturing() ? cudaEventWaitExternal : cudaEventWaitDefault))
+      return cudaErrorInvalidValue;
+    if (target.is_capturing() || !object.capture.expired())
+      return wait_in_capture(session, target, object, flags == cudaEventWaitExternal);
     return relay_wait(target, *object.event, *object.device);
   });
 }
@@ -80,6 +117,8 @@ cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t call
   return with_stream(stream, [&](Session&, Stream& target) -> Outcome {
     if (!callback || flags != 0)
       return cudaErrorInvalidValue;
+    if (const CapturingStream* capturing = as_capturing(target))
+      return capturing->refuse("cudaStreamAddCallback");
     return target.call(
         [=](const Status& health) { callback(stream, Outcome(health).code(), userData); });
   });
@@ -89,10 +128,7 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
   return with_stream(stream, [&](Session&, Stream& target) -> Outcome {
     if (!function)
       return cudaErrorInvalidValue;
-    return target.call([=](const Status& health) {
-      if (health)
-        function(userData);
-    });
+    return target.call(HostFunction{{function, userData}});
   });
 }
 

@@ -37,22 +37,40 @@ Expected<Residence> residence_of(Session& session, const Pitched<Byte>& box, Ext
 
 } // namespace
 
-Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route route) {
+Outcome check_copy(Session& session, work::CopyMemory& work, cudaMemcpyKind kind) {
+  const Copy& copy = work.copy;
   if (kind > cudaMemcpyDefault)
     return cudaErrorInvalidMemcpyDirection;
-  Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
-  HEDDLE_TRY(stream.device().health());
   if (copy.extent.empty())
     return cudaSuccess;
   if (!pitches_fit(copy.to, copy.extent) || !pitches_fit(copy.from, copy.extent))
     return cudaErrorInvalidPitchValue;
   const bool both = kind == cudaMemcpyDeviceToDevice;
-  const Residence to =
-      HEDDLE_TRY(residence_of(session, copy.to, copy.extent, both || kind == cudaMemcpyHostToDevice,
-                              "destination of a copy"));
-  const Residence from = HEDDLE_TRY(residence_of(
-      session, copy.from, copy.extent, both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
+  work.to = HEDDLE_TRY(residence_of(session, copy.to, copy.extent, both || kind == cudaMemcpyHostToDevice, "destination of a copy"));
+  work.from = HEDDLE_TRY(residence_of(session, copy.from, copy.extent, both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
+  return cudaSuccess;
+}
 
+Expected<MemoryKind> check_fill(Session& session, const Device& device, const Fill& fill) {
+  if (!pitches_fit(fill.to, fill.extent))
+    return quiet_error(ErrorCode::InvalidValue);
+  const Residence to = HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
+  if (!can_reach(device, to))
+    return user_error(ErrorCode::InvalidValue, "the destination of a memset is the memory of another kind of device");
+  return to->kind;
+}
+
+Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route route) {
+  Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
+  HEDDLE_TRY(stream.device().health());
+  work::CopyMemory checked{.copy = copy};
+  if (const Outcome outcome = check_copy(session, checked, kind); outcome.code() != cudaSuccess || copy.extent.empty())
+    return outcome;
+  if (stream.is_capturing())
+    return route.synchronous ? stream.synchronize() : stream.copy(copy);
+
+  const Residence& to = checked.to;
+  const Residence& from = checked.from;
   const auto is_host = [](const Residence& residence) {
     return !residence || residence->kind == MemoryKind::Pinned;
   };
@@ -67,15 +85,9 @@ Outcome submit_fill(Session& session, const Fill& fill, Route route) {
   HEDDLE_TRY(stream.device().health());
   if (fill.extent.empty())
     return cudaSuccess;
-  if (!pitches_fit(fill.to, fill.extent))
-    return cudaErrorInvalidValue;
-  const Residence to =
-      HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
-  if (!can_reach(stream.device(), to))
-    return user_error(ErrorCode::InvalidValue,
-                      "the destination of a memset is the memory of another kind of device");
+  const MemoryKind kind = HEDDLE_TRY(check_fill(session, stream.device(), fill));
   HEDDLE_TRY(stream.fill(fill));
-  return route.synchronous && to->kind != MemoryKind::Device ? stream.synchronize() : Status();
+  return route.synchronous && kind != MemoryKind::Device ? stream.synchronize() : Status();
 }
 
 } // namespace heddle::cudart

@@ -11,6 +11,12 @@ struct Route {
   bool synchronous = false;
 };
 
+/// Checks a copy, and notes where its ends lie.
+Outcome check_copy(Session& session, work::CopyMemory& work, cudaMemcpyKind kind);
+/// Gives the kind of memory that a fill, which is not empty, goes to.
+Expected<MemoryKind> check_fill(Session& session, const Device& device, const Fill& fill);
+Expected<Copy> to_copy(Session& session, const cudaMemcpy3DParms& parameters);
+
 Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route route);
 Outcome submit_fill(Session& session, const Fill& fill, Route route);
 

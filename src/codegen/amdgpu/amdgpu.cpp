@@ -9,6 +9,7 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "ir/shared_layout.h"
+#include "codegen/common/arithmetic.h"
 
 #include <llvm/IR/DebugInfo.h>
 
@@ -40,6 +41,7 @@ Status lower(codegen::Kernel& kernel, const Target& target, const ir::DeviceLibr
   const BindingsVariable bindings(module);
   gpu::lower_reports(kernel, [&](IRBuilderBase& at) { return bindings.report_buffer(at); });
   HEDDLE_TRY(refuse_heap(kernel));
+  codegen::use_half_instructions(module, /*has_arithmetic=*/true);
   HEDDLE_TRY(kernel.complete(library));
   StripDebugInfo(module);
   keep_reports_out_of_line(module);

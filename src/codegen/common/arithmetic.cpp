@@ -94,6 +94,27 @@ void compute_shuffle_sources(Module& module) {
   }
 }
 
+void use_half_instructions(Module& module, bool has_arithmetic) {
+  for (CallInst* call : ir::collect<CallInst>(module)) {
+    IRBuilder<> builder(call);
+    const StringRef name = call->getCalledOperand()->getName();
+    const auto narrowed = [&](unsigned index) {
+      return builder.CreateFPTrunc(call->getArgOperand(index), builder.getHalfTy());
+    };
+    if (name == "__heddle_half_to_float") {
+      Value* bits = builder.CreateTrunc(call->getArgOperand(0), builder.getInt16Ty());
+      ir::replace(*call, builder.CreateFPExt(builder.CreateBitCast(bits, builder.getHalfTy()),
+                                             call->getType()));
+    } else if (name == "__heddle_half_from_float") {
+      ir::replace(*call, builder.CreateZExt(builder.CreateBitCast(narrowed(0), builder.getInt16Ty()),
+                                            call->getType()));
+    } else if (name == "__heddle_odd_half_fused" && has_arithmetic) {
+      ir::replace(*call, builder.CreateFPExt(builder.CreateFMA(narrowed(0), narrowed(1), narrowed(2)),
+                                             call->getType()));
+    }
+  }
+}
+
 void flush_subnormal_results(Module& module) {
   for (Instruction* instruction : ir::collect(module))
     if (ir::flushes_subnormals(*instruction->getFunction()) && computes_float(*instruction))

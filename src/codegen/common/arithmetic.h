@@ -15,4 +15,8 @@ void compute_shuffle_sources(llvm::Module& module);
 /// Makes zero of each subnormal float that a function built with -ftz computes.
 void flush_subnormal_results(llvm::Module& module);
 
+/// Puts LLVM's own conversions to and from half in place of the device library's, and its fused
+/// multiply-add too if the device `has_arithmetic`. Run it before the library is linked.
+void use_half_instructions(llvm::Module& module, bool has_arithmetic);
+
 } // namespace heddle::codegen

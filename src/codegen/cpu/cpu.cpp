@@ -15,6 +15,7 @@
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
+#include "codegen/cpu/meetings.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -29,7 +30,7 @@ struct Plan {
   Plan(Function& kernel, const GangLayout& layout, bool compact) {
     Function* copy = ir::clone_for_analysis(kernel);
     const bool gangs_overlap = any_of(instructions(*copy), [](const Instruction& instruction) {
-      return ir::is_barrier(instruction) || marker_of(instruction) == Marker::Yield;
+      return resume_point(instruction).has_value();
     });
     place_threads(*copy, layout);
     scratch_bytes = lower_private_memory(*copy, layout, gangs_overlap);
@@ -53,16 +54,23 @@ bool needs_whole_warps(const Function& kernel) {
   });
 }
 
-Plan choose_plan(host::Kernel& kernel, const Specialisation& launch) {
+Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch) {
   const bool whole_warps = needs_whole_warps(kernel.function());
   const auto plan_for = [&](unsigned width) {
     return Plan(kernel.function(), GangLayout::choose(launch.block, width, whole_warps),
                 launch.compact);
   };
   const unsigned usual = usual_width(kernel.target());
+  number_warp_operations(kernel.function());
   Plan plan = plan_for(usual);
-  if (whole_warps)
-    return plan;
+  if (whole_warps) {
+    // Each starts a region, which may repeat much of the kernel.
+    constexpr unsigned most_meetings = 100;
+    const unsigned meetings = add_meetings(kernel, *plan.regions, *plan.shapes);
+    if (meetings > most_meetings)
+      return user_error(ErrorCode::NotSupported, "lanes may come apart to {} warp operations, which is more than {}", meetings, most_meetings);
+    return meetings == 0 ? std::move(plan) : plan_for(usual);
+  }
   const unsigned best = choose_width(kernel, *plan.regions, *plan.shapes);
   return best == usual ? std::move(plan) : plan_for(best);
 }
@@ -113,10 +121,9 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
 
   std::uint64_t scratch_bytes = 0;
   {
-    const Plan plan = choose_plan(kernel, request.specialisation);
+    const Plan plan = HEDDLE_TRY(choose_plan(kernel, request.specialisation));
     kernel.finish_stage("regions");
-    if (const std::optional<std::string> obstacle = find_obstacle(*plan.regions, *plan.shapes))
-      return user_error(ErrorCode::NotSupported, "{}", *obstacle);
+    
     describe(kernel, plan);
     schedule_regions(kernel, *plan.regions, *plan.shapes);
     scratch_bytes = plan.scratch_bytes;

@@ -18,7 +18,7 @@ namespace {
 constexpr unsigned most_rows = 4;
 constexpr StringLiteral marker_prefix = "heddle.";
 constexpr auto marker_names = std::to_array<StringLiteral>(
-    {"gang", "row", "column", "scratch", "yield", "restore", "save", "suspend"});
+    {"gang", "row", "column", "scratch", "yield", "meet", "post", "collect", "restore", "save", "suspend"});
 
 /// A block's axes with those of extent 1 last, so that a 1 x N block is tiled like an N x 1 block.
 std::array<unsigned, 3> long_axes_first(Dim3 block) {
@@ -168,7 +168,7 @@ CallInst* emit_marker(IRBuilderBase& builder, Marker marker, Type* result,
     function->setSpeculatable();
   } else if (marker == Marker::Restore) {
     function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly(ModRefInfo::Ref));
-  } else if (marker != Marker::Yield) {
+  } else if (marker != Marker::Yield && marker != Marker::Meet) {
     function->setMemoryEffects(MemoryEffects::inaccessibleMemOnly());
   }
   return builder.CreateCall(function, arguments);

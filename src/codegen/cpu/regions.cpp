@@ -248,10 +248,9 @@ Regions::Regions(Function& kernel) {
   removeUnreachableBlocks(kernel);
   regions_.push_back({nullptr, Region::Start::Entry});
   ResumePoints points;
-  for (const Region::Start start : {Region::Start::Barrier, Region::Start::Yield}) {
+  for (const Region::Start start : {Region::Start::Barrier, Region::Start::Yield, Region::Start::Meet}) {
     for (CallInst* call : ir::collect<CallInst>(kernel)) {
-      if (start == Region::Start::Barrier ? ir::is_barrier(*call)
-                                          : marker_of(*call) == Marker::Yield) {
+      if (resume_point(*call) == start) {
         points[call->getParent()->splitBasicBlock(call)] = regions_.size();
         regions_.push_back({nullptr, start});
         call->eraseFromParent();
@@ -273,6 +272,15 @@ Regions::Regions(Function& kernel) {
 Regions::~Regions() {
   for (const Region& region : regions_)
     region.function->eraseFromParent();
+}
+
+std::optional<Region::Start> resume_point(const Instruction& instruction) {
+  if (ir::is_barrier(instruction))
+    return Region::Start::Barrier;
+  const std::optional<Marker> marker = marker_of(instruction);
+  if (marker == Marker::Yield)
+    return Region::Start::Yield;
+  return marker == Marker::Meet ? std::optional(Region::Start::Meet) : std::nullopt;
 }
 
 CallInst* find_suspend(Function& region) {

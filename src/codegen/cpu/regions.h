@@ -8,14 +8,14 @@ namespace heddle::cpu {
 
 /// The code that a thread runs from one resume point until it reaches another, or exits.
 struct Region {
-  enum class Start : std::uint8_t { Entry, Barrier, Yield };
+  enum class Start : std::uint8_t { Entry, Barrier, Yield, Meet };
 
   llvm::Function* function;
   Start start;
   llvm::SmallVector<unsigned, 2> successors = {}; ///< The regions that threads may go on to.
 };
 
-/// A kernel cut at its barriers and yields. Regions are in the order of Region::Start.
+/// A kernel cut at its barriers, yields and meetings. Regions are in the order of Region::Start.
 class Regions {
 public:
   /// Each region is a function with the kernel's parameters. A value that lives across a resume
@@ -40,6 +40,9 @@ private:
   std::vector<Region> regions_;
   std::vector<llvm::Type*> slot_types_;
 };
+
+/// The kind of region that starts at `instruction`, if any does.
+std::optional<Region::Start> resume_point(const llvm::Instruction& instruction);
 
 /// The Suspend marker of a region, if any of its threads go on to another.
 llvm::CallInst* find_suspend(llvm::Function& region);

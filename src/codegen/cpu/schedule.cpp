@@ -3,6 +3,7 @@
 #include "codegen/cpu/linearise.h"
 #include "codegen/cpu/slot_storage.h"
 #include "codegen/host/context.h"
+#include "codegen/cpu/meetings.h"
 
 namespace heddle::cpu {
 
@@ -47,7 +48,10 @@ public:
       : regions_(regions.all()), entry_(entry),
         gang_(kernel, shapes, *BasicBlock::Create(entry.getContext(), "entry", &entry)),
         slots_(gang_, regions.slot_types()),
-        gang_count_(shapes.layout().emit_gang_count(gang_, entry.getArg(EntryBlock))) {}
+        gang_count_(shapes.layout().emit_gang_count(gang_, entry.getArg(EntryBlock))) {
+    if (regions_.back().start == Region::Start::Meet)
+      meeting_place_.emplace(gang_);
+  }
 
   void run_in_step() {
     const std::vector<bool> ragged = find_ragged_regions();
@@ -128,7 +132,7 @@ public:
     gang_.CreateStore(point(exited), highest);
     for_each_gang([&] {
       Value* points = gang_.CreateLoad(points_type, element(upcoming));
-      gang_.CreateStore(points, element(current));
+      gang_.CreateStore(meeting_place_ ? hold_back_early_lanes(points) : points, element(current));
       gang_.CreateStore(gang_.CreateBinaryIntrinsic(Intrinsic::umax, points,
                                                     gang_.CreateLoad(points_type, highest)),
                         highest);
@@ -139,13 +143,13 @@ public:
     gang_.CreateCondBr(gang_.CreateIsNull(last), done, work);
 
     gang_.SetInsertPoint(work);
-    const unsigned first_yield = count_if(
-        regions_, [](const Region& region) { return region.start != Region::Start::Yield; });
     gang_.choose(
-        gang_.CreateICmpUGE(last, gang_.getInt16(first_yield)),
+        gang_.CreateICmpUGE(last, gang_.getInt16(first_region(Region::Start::Yield))),
         [&] {
-          note_poll();
-          return sweep_all(Region::Start::Yield);
+          if (first_region(Region::Start::Yield) != first_region(Region::Start::Meet))
+            note_poll();
+          sweep_all(Region::Start::Yield);
+          return sweep_all(Region::Start::Meet);
         },
         [&] { return sweep_all(Region::Start::Barrier); });
     gang_.CreateBr(round);
@@ -159,20 +163,26 @@ private:
                        gang_.getVoidTy(), {});
   }
 
-  /// Whether some threads may exit in `region` while others go on.
-  bool loses_threads(unsigned region) const {
-    const CallInst* suspend = find_suspend(*regions_[region].function);
-    if (!suspend)
-      return false;
-    const Shapes& shapes = gang_.shapes();
-    for (const FlowNode* node = &shapes.flow(region).node_of(*suspend->getParent()); node->parent;
-         node = node->parent)
-      if (shapes.attendance(*node) != Level::Block)
-        return true;
-    return false;
+  /// The number of the first region of this kind or a later one.
+  unsigned first_region(Region::Start start) const {
+    return count_if(regions_, [&](const Region& region) { return region.start < start; });
   }
 
-  /// The regions that may start with some threads gone.
+  /// The gang's resume points, less those of lanes that must go on waiting in a meeting.
+  Value* hold_back_early_lanes(Value* points) {
+    const auto from = [&](Region::Start start) {
+      return gang_.CreateICmpUGE(points, ConstantInt::get(points->getType(), first_region(start)));
+    };
+    Value* waiting = from(Region::Start::Meet);
+    Value* released = meeting_place_->release(gang_index_, waiting, gang_.CreateXor(from(Region::Start::Yield), waiting));
+    return gang_.blend(gang_.CreateXor(waiting, released), ConstantInt::get(points->getType(), exited), points);
+  }
+
+  /// Whether some threads may exit in `region` while others go on.
+  bool loses_threads(unsigned region) const {
+    return gang_.shapes().survival(region) != Level::Block; }
+
+/// The regions that may start with some threads gone.
   std::vector<bool> find_ragged_regions() const {
     SetVector<unsigned> found;
     for (const auto [number, region] : enumerate(regions_))
@@ -238,7 +248,10 @@ private:
     case Marker::Restore: return slots_.restore(marker, gang_index_);
     case Marker::Save: return slots_.save(marker, gang_index_);
     case Marker::Suspend: return suspend(*marker.getArgOperand(0));
-    case Marker::Yield: HEDDLE_UNREACHABLE("a yield within a region");
+    case Marker::Post: return meeting_place_->post(marker, gang_index_);
+    case Marker::Collect: return gang_.define(marker, {meeting_place_->collect(gang_index_)});
+    case Marker::Yield:
+    case Marker::Meet: HEDDLE_UNREACHABLE("a resume point within a region");
     }
   }
 
@@ -246,6 +259,7 @@ private:
   Function& entry_;
   GangBuilder gang_;
   SlotStorage slots_;
+  std::optional<MeetingPlace> meeting_place_;
   Value* gang_count_;
   PHINode* gang_index_ = nullptr;
 };

@@ -16,8 +16,11 @@ Shapes::Shapes(const Regions& regions, const GangLayout& layout, bool compact)
     : layout_(layout), compact_(compact), slots_(regions.slot_types().size()) {
   for (const Region& region : regions.all()) {
     flows_.emplace_back(*region.function);
+ suspends_.push_back(find_suspend(*region.function));
     if (region.start == Region::Start::Yield)
       step_ = Level::Gang;
+    if (region.start == Region::Start::Meet)
+      step_ = Level::Lane;
   }
   const auto settle = [&] {
     do {
@@ -50,6 +53,14 @@ Level Shapes::attendance(const FlowNode& node) const {
   Level level = Level::Block;
   for (const FlowNode* decider : FlowGraph::deciders_of(node))
     level = std::max(level, agreement(*decider));
+  return level;
+}
+
+Level Shapes::survival(unsigned region) const {
+  Level level = Level::Block;
+  if (const CallInst* suspend = suspends_[region])
+    for (const FlowNode* node = &flow(region).node_of(*suspend->getParent()); node->parent; node = node->parent)
+      level = std::max(level, attendance(*node));
   return level;
 }
 
@@ -146,6 +157,7 @@ Shape Shapes::infer_call(const CallInst& call) const {
     case Marker::Gang: return {Level::Gang};
     case Marker::Row: return {Level::Row};
     case Marker::Column: return {Level::Block, 1, 32};
+    case Marker::Collect: return Shape::varying();
     default: return {Level::Block};
     }
   }

@@ -29,6 +29,8 @@ public:
   Level arrival(const llvm::BasicBlock& block) const { return joins_.lookup(&block); }
   /// Within what either all or none of the threads that reach `node`'s parent go on to `node`.
   Level attendance(const FlowNode& node) const;
+  /// Within what either all or none of the threads that start `region` go on to another.
+  Level survival(unsigned region) const;
 
   /// Within what all threads that have not exited are always in the same region.
   Level step() const { return step_; }
@@ -56,6 +58,7 @@ private:
   GangLayout layout_;
   bool compact_;
   std::vector<FlowGraph> flows_;
+  std::vector<const llvm::CallInst*> suspends_;
   llvm::DenseMap<const llvm::Value*, std::optional<Shape>> values_;
   std::vector<std::optional<Shape>> slots_;
   llvm::DenseMap<const FlowNode*, Level> branches_;

@@ -73,7 +73,9 @@ Value* widen_shuffle(GangBuilder& gang, CallInst& call) {
 }
 
 Value* widen_ballot(GangBuilder& gang, CallInst& call) {
-  Value* votes = gang.bits(gang.where(gang.CreateIsNotNull(gang.vector(*call.getArgOperand(1)))));
+  Value& predicate = *call.getArgOperand(1);
+  Value* holds = gang.CreateIsNotNull(gang.vector(predicate));
+  Value* votes = gang.bits(marker_of(predicate) == Marker::Collect ? holds : gang.where(holds));
   const Parts members = gang.parts(*call.getArgOperand(0), gang.shapes().of(call));
   return gang.CreateAnd(as_result(gang, call, votes), members.front());
 }

@@ -7,6 +7,9 @@
 #include "ir/queries.h"
 #include "protocol/host_abi.h"
 #include "protocol/image.h"
+#include "codegen/common/arithmetic.h"
+
+#include <llvm/MC/MCSubtargetInfo.h>
 
 namespace heddle::host {
 
@@ -24,6 +27,17 @@ void translate_scopes(Module& module) {
                                             : SyncScope::System);
 }
 
+/// A GPU does not tear an aligned access of 16 bytes, and threads that signal by one count on that.
+void keep_wide_signals_whole(Module& module) {
+  const auto keep_whole = [](auto* access) {
+    if (access->isVolatile() && !access->isAtomic() && getLoadStoreType(access)->isIntegerTy(128) &&
+        access->getAlign() >= 16)
+      access->setAtomic(AtomicOrdering::Monotonic);
+  };
+  for_each(ir::collect<LoadInst>(module), keep_whole);
+  for_each(ir::collect<StoreInst>(module), keep_whole);
+}
+
 } // namespace
 
 Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLibrary& library) {
@@ -31,9 +45,12 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
                 HEDDLE_TRY(Target::create(request.instruction_set)));
   Module& module = kernel.module();
   kernel.flush_subnormals_ = apply_subnormal_flushing(module);
+  if (kernel.target_.machine().getMCSubtargetInfo()->checkFeatures("+f16c"))
+    codegen::use_half_instructions(module, /*has_arithmetic=*/false);
   HEDDLE_TRY(kernel.complete(library));
   kernel.target_.adopt(module);
   translate_scopes(module);
+  keep_wide_signals_whole(module);
   ir::read_arguments_from_buffer(kernel.function(), Align(argument_alignment));
   kernel.finish_stage("kernel");
   return kernel;

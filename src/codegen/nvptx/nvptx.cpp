@@ -10,6 +10,7 @@
 #include "ir/dialect.h"
 #include "ir/rewrite.h"
 #include "ir/shared_layout.h"
+#include "codegen/common/arithmetic.h"
 
 #include <llvm/IR/DebugInfo.h>
 
@@ -47,6 +48,7 @@ Expected<GpuKernel> compile(const GpuCompileRequest& request, const ir::DeviceLi
   Module& module = kernel.module();
 
   use_approximate_instructions(module);
+  codegen::use_half_instructions(module, /*has_arithmetic=*/true);
   HEDDLE_TRY(kernel.complete(library));
   adopt(kernel, *machine, target);
   lower_operations(module);

@@ -1,1 +1,1 @@
-heddle_room(frontend_cpp LLVM USES heddle_ir heddle_protocol)
+heddle_room(frontend_cpp LLVM USES heddle_ir heddle_frontend_ptx heddle_protocol)

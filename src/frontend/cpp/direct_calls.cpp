@@ -10,6 +10,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral address_attribute = "heddle.address";
+
 struct CallTarget {
   Function* function;
   ConstantInt* number;
@@ -33,6 +35,7 @@ std::vector<CallTarget> number_functions(Module& module) {
         ConstantInt::get(Type::getInt64Ty(module.getContext()), first + (step * targets.size()));
     function.replaceUsesWithIf(ConstantExpr::getIntToPtr(number, function.getType()),
                                is_address_use);
+    function.addFnAttr(address_attribute, std::to_string(number->getZExtValue()));
     targets.push_back({&function, number});
   }
   return targets;
@@ -73,6 +76,10 @@ void dispatch(CallInst& call, ArrayRef<CallTarget> targets) {
 }
 
 } // namespace
+
+std::uint64_t address_of(const Function& function) {
+  return function.getFnAttributeAsParsedInteger(address_attribute);
+}
 
 void make_calls_direct(Module& module) {
   // Clang makes one constructor or destructor an alias of another.

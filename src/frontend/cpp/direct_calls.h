@@ -12,4 +12,7 @@ namespace heddle::frontend {
 /// Leaves: only direct calls. A call through any other value traps.
 void make_calls_direct(llvm::Module& module);
 
+/// The number that now stands for a pointer to `function`; 0 if there was no such pointer.
+std::uint64_t address_of(const llvm::Function& function);
+
 } // namespace heddle::frontend

@@ -5,6 +5,8 @@
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/shared_layout.h"
+#include "frontend/cpp/direct_calls.h"
+#include "protocol/child_queue.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
 
@@ -13,6 +15,8 @@ namespace heddle::frontend {
 using namespace llvm;
 
 namespace {
+
+constexpr StringLiteral architecture_attribute = "heddle.architecture";
 
 std::uint32_t launch_bound(const Function& kernel) {
   return kernel.getFnAttributeAsParsedInteger("nvvm.maxntid");
@@ -116,7 +120,14 @@ bool is_visible_to_host(const GlobalValue& symbol) {
          !ir::is_in(*variable, ir::Space::Shared);
 }
 
+void record_architecture(Module& module, unsigned architecture) {
+  for (Function& function : module)
+    if (ir::is_kernel(function))
+      function.addFnAttr(architecture_attribute, std::to_string(architecture));
+}
+
 std::vector<KernelInfo> describe_kernels(Module& module) {
+  GlobalVariable* queue = module.getNamedGlobal(children::queue_symbol);
   std::vector<KernelInfo> kernels;
   for (Function& function : module) {
     if (!is_visible_to_host(function))
@@ -128,7 +139,10 @@ std::vector<KernelInfo> describe_kernels(Module& module) {
                    .argument_bytes = arguments.bytes,
                    .static_shared_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(
                        ir::lay_out_shared(function).static_bytes, UINT32_MAX)),
-                   .max_threads = launch_bound(function)});
+                   .max_threads = launch_bound(function),
+ .architecture = static_cast<std::uint32_t>(function.getFnAttributeAsParsedInteger(architecture_attribute)),
+ .address = address_of(function),
+ .has_children = queue && ir::reachable_from(function).contains(queue)});
     for (const auto& [offset, size] : arguments.parameters)
       kernel.parameters.push_back({offset, size});
   }

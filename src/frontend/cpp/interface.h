@@ -10,6 +10,9 @@ namespace heddle::frontend {
 /// Whether `symbol` is a kernel, or a variable that the host may register.
 bool is_visible_to_host(const llvm::GlobalValue& symbol);
 
+/// Keeps with each kernel, through any linking, the architecture that its file was built for.
+void record_architecture(llvm::Module& module, unsigned architecture);
+
 std::vector<KernelInfo> describe_kernels(llvm::Module& module);
 
 /// Only the names and kinds of the variables that the host may register.

@@ -8,6 +8,8 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "ir/verify.h"
+#include "frontend/ptx/inline_ptx.h"
+#include "protocol/child_queue.h"
 
 #include <llvm/Linker/Linker.h>
 
@@ -16,6 +18,16 @@ namespace heddle::frontend {
 using namespace llvm;
 
 namespace {
+
+/// Defines the queue of child launches, and as nvcc does, each `extern __shared__` variable that is
+/// not an array.
+void define_lone_externals(Module& module) {
+  for (GlobalVariable& variable : module.globals())
+    if (variable.isDeclaration() &&
+        (variable.getName() == children::queue_symbol ||
+         (ir::is_in(variable, ir::Space::Shared) && !variable.getValueType()->isArrayTy())))
+      variable.setInitializer(Constant::getNullValue(variable.getValueType()));
+}
 
 /// All `extern __shared__` arrays start at one address, which LLVM would not believe of several.
 void merge_dynamic_shared(Module& module) {
@@ -39,8 +51,11 @@ void merge_dynamic_shared(Module& module) {
 /// Makes an image of a module that holds the whole of its device program.
 Expected<ImageReply> seal(Module& module, const ir::DeviceLibrary& library) {
   ir::prune(module, is_visible_to_host);
+    define_lone_externals(module);
   merge_dynamic_shared(module);
   make_calls_direct(module);
+  HEDDLE_TRY(ptx::lower_inline_ptx(module));
+  ir::prune(module, is_visible_to_host);
   Image image{.kernels = describe_kernels(module),
               .variables = HEDDLE_TRY(hand_variables_to_runtime(module))};
   HEDDLE_TRY(ir::verify_dialect(module, library));
@@ -73,15 +88,17 @@ Status check_defined_once(const Module& linked, const Module& added) {
 Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& library) {
   LLVMContext context;
   const std::unique_ptr<Module> module = HEDDLE_TRY(ir::read_bitcode(request.bitcode, context));
+    
   translate_from_nvptx(*module);
+  record_architecture(*module, request.architecture);
   if (request.flush_subnormals)
     for_each(*module, ir::mark_flushes_subnormals);
   if (!request.relocatable)
     return seal(*module, library);
 
-  // The linker would drop a template's kernels, which only the host refers to.
+  // The linker would drop what only the host or a later file refers to.
   for (GlobalValue& symbol : module->global_values())
-    if (is_visible_to_host(symbol) && symbol.hasLinkOnceLinkage())
+    if (symbol.hasLinkOnceLinkage())
       symbol.setLinkage(GlobalValue::WeakODRLinkage);
   return ImageReply{write_image({.relocatable = true,
                                  .kernels = describe_kernels(*module),

@@ -16,7 +16,7 @@ endif()
 
 # Each library is a linker script that leads to the one runtime. That has no SONAME, so a program
 # records its full path and finds it without an rpath, which a foreign link line would lack.
-foreach(library libcudart.so libcudart_static.a libcudadevrt.a)
+foreach(library libcudart.so libcudart_static.a libcudadevrt.a libnvToolsExt.so)
   file(CONFIGURE OUTPUT ${toolkit}/lib64/${library}
     CONTENT "INPUT(\"${HEDDLE_LIB_DIR}/libheddle.so\")\n")
 endforeach()
@@ -24,12 +24,10 @@ endforeach()
 # Some machines have NVIDIA's headers in /usr/local/include. These come before that folder in the
 # search path, and after the user's and Heddle's own.
 foreach(header
-    channel_descriptor.h cooperative_groups.h cooperative_groups/memcpy_async.h
-    cooperative_groups/reduce.h cooperative_groups/scan.h cub/cub.cuh cublas.h cublas_v2.h
-    cublasLt.h cublasXt.h cuda/atomic cuda/barrier cuda/pipeline cuda_bf16.h cuda_fp16.h cuda_fp8.h
-    cuda_gl_interop.h cuda_pipeline.h cudnn.h cufft.h cufftXt.h curand.h curand_kernel.h
-    cusolverDn.h cusolverSp.h cusparse.h mma.h nccl.h npp.h nvJitLink.h nvjpeg.h nvml.h nvrtc.h
-    nvToolsExt.h nvtx3/nvToolsExt.h thrust/device_ptr.h thrust/device_vector.h thrust/host_vector.h)
+    cub/cub.cuh cublas.h cublas_v2.h cublasLt.h cublasXt.h cuda/annotated_ptr cuda_awbarrier.h
+    cuda_fp4.h cuda_fp6.h cuda_gl_interop.h cuda_occupancy.h cudnn.h cufft.h cufftXt.h curand.h
+    curand_kernel.h cusolverDn.h cusolverSp.h cusparse.h nccl.h npp.h nvJitLink.h nvjpeg.h nvml.h
+    nvrtc.h nvtx3/nvtx3.hpp thrust/device_ptr.h thrust/device_vector.h thrust/host_vector.h)
   file(CONFIGURE OUTPUT ${HEDDLE_PRIVATE_DIR}/unsupported/${header}
     CONTENT "#error \"<${header}> is not supported by Heddle\"\n")
 endforeach()

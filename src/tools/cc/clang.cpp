@@ -22,6 +22,7 @@ Path private_file(const char* name) {
   return Installation::current().library_dir() / "heddle" / name;
 }
 Path host_plugin() { return private_file("host-plugin.so"); }
+Path dialect_plugin() { return private_file("dialect-plugin.so"); }
 
 Command clang(const Arguments& arguments) {
   Command command{clang_program(),
@@ -101,6 +102,7 @@ Arguments cuda_flags(const Options& options, const Input& source) {
                   "-Xclang",
                   "-target-sdk-version=12.8",
                   "-fgpu-defer-diag",
+ "-fplugin=" + dialect_plugin().string(),
                   "-cuid=" + compilation_id(options, source),
                   "-D__CUDACC__",
                   "-D__CUDACC_EXTENDED_LAMBDA__",
@@ -160,7 +162,7 @@ Path openmp_library() { return private_file("openmp/libomp.so"); }
 
 } // namespace
 
-std::array<Path, 2> clang_files() { return {clang_program(), host_plugin()}; }
+std::array<Path, 3> clang_files() { return {clang_program(), host_plugin(), dialect_plugin()}; }
 
 Status adapt_to_clang(Options& options) {
   if (::access(clang_program().c_str(), X_OK) != 0)
@@ -184,8 +186,7 @@ Status adapt_to_clang(Options& options) {
 
 Command clang_pass(const Options& options, const Input& source, Pass pass) {
   const Path headers = Installation::current().include_dir();
-  Command command = clang({"-gline-tables-only", "-isystem", headers / "compat/cuda", "-isystem",
-                           headers, "-x", clang_name(source.language)});
+  Command command = clang({"-gline-tables-only", "-x", clang_name(source.language)});
   command.add(nvcc_macros()).add(leniency_flags(source.language));
   command.add({"--warning-suppression-mappings=" + private_file("quiet_headers.txt").string()});
   if (source.language != Language::C)
@@ -209,6 +210,8 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
         command.add({flag});
   }
   command.add(options.preprocessor_flags);
+  // After the user's, so that a project's own copy of CCCL comes first.
+  command.add({"-isystem", headers / "compat/cuda", "-isystem", headers});
   for (const char* folder : {"openmp", "unsupported"})
     command.add({"-isystem", private_file(folder)});
   return command.add({source.path});

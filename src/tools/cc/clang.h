@@ -11,7 +11,7 @@ namespace heddle::cc {
 enum class Pass : std::uint8_t { Device, Host };
 
 /// The programs and plug-ins whose versions decide what a build gives.
-std::array<Path, 2> clang_files();
+std::array<Path, 3> clang_files();
 
 /// Removes, with a warning each, the host flags that are GCC's alone. Fails if Clang, or a part of
 /// it that the flags need, is not installed.

@@ -1,7 +1,4 @@
-"""Warp operations, and the constructs that keep their masks right under divergence.
-
-Only one side of a divergent branch has them, as the vectoriser requires.
-"""
+"""Warp operations, and the constructs that keep their masks right under divergence."""
 
 from dataclasses import replace
 
@@ -105,8 +102,8 @@ def masked_branch(scope: Scope) -> Statement | None:
         f"  const u32 {lanes} = __ballot_sync({scope.lanes}, enters);",
         "if (enters) {",
         _cooperating_block(_among(scope, lanes)),
-        "} else {",
-        _among(scope, None).block(2) if scope.chance(0.3) else [],
+                "} else {",
+        _among(scope, f"({scope.lanes} & ~{lanes})").block(2) if scope.chance(0.3) else [],
         "} }",
     )
 

@@ -1,0 +1,4 @@
+/* Another name for the one header of NVTX. */
+#pragma once
+
+#include <nvtx3/nvToolsExt.h>

@@ -1,0 +1,204 @@
+#include "codegen/cpu/meetings.h"
+
+#include "ir/queries.h"
+
+namespace heddle::cpu {
+
+using namespace llvm;
+
+namespace {
+
+constexpr StringLiteral number_kind = "heddle.warp";
+
+/// One among the lanes that are running together has nobody to wait for.
+bool waits_for_lanes(const Instruction& instruction) {
+  if (!ir::is_warp_operation(instruction) || ir::op_of(instruction) == ir::Op::ActiveMask)
+    return false;
+  const auto* mask = dyn_cast<Instruction>(instruction.getOperand(0));
+  return !mask || ir::op_of(*mask) != ir::Op::ActiveMask || mask->getParent() != instruction.getParent();
+}
+
+using Numbers = SmallPtrSet<const MDNode*, 16>;
+
+void find_waiting(const FlowNode& node, Numbers& found) {
+  for (const FlowNode* inner : node.body)
+    find_waiting(*inner, found);
+  if (!node.is_loop())
+    for (const Instruction& instruction : *node.block)
+      if (const MDNode* number = instruction.getMetadata(number_kind))
+        found.insert(number);
+}
+
+/// The operations under each divergent branch that has some on more than one side.
+void find_opposed(const FlowNode& loop, const Shapes& shapes, Numbers& found) {
+  for (const FlowNode* node : loop.body) {
+    find_opposed(*node, shapes, found);
+    if (shapes.agreement(*node) != Level::Lane)
+      continue;
+    std::map<unsigned, Numbers> by_side;
+    for (const auto& [arm, side] : FlowGraph::spread_from(*node).arms)
+      find_waiting(*arm, by_side[side]);
+    std::erase_if(by_side, [](const auto& side) { return side.second.empty(); });
+    if (by_side.size() > 1)
+      for (const auto& [side, numbers] : by_side)
+        found.insert_range(numbers);
+  }
+}
+
+/// Whether some lanes of a warp may be left polling while others go on.
+bool lanes_poll_apart(const Regions& regions, const Shapes& shapes) {
+  const auto polls = [&](unsigned next) { return regions.all()[next].start == Region::Start::Yield; };
+  return any_of(enumerate(regions.all()), [&](const auto& region) {
+    return any_of(region.value().successors, polls) &&
+           (shapes.step() == Level::Lane || shapes.survival(region.index()) == Level::Lane);
+  });
+}
+
+/// Follows lanes from where they may have parted, until a barrier or an operation of the whole warp
+/// brings them together.
+class Stragglers {
+public:
+  explicit Stragglers(SetVector<Instruction*>& meetings) : meetings_(meetings), opposed_(meetings) {}
+
+  void follow_from(Instruction& parting) {
+    pending_.insert({parting.getNextNode(), nullptr});
+    for (; next_ < pending_.size(); ++next_)
+      follow(pending_[next_].first, pending_[next_].second);
+  }
+
+private:
+  /// The lanes of `gathered` are known to be together.
+  void follow(Instruction* start, const Value* gathered) {
+    for (Instruction& instruction : make_range(start->getIterator(), start->getParent()->end())) {
+      if (ir::is_barrier(instruction) || opposed_.contains(&instruction) ||
+          marker_of(instruction) == Marker::Yield)
+        return;
+      if (&instruction == gathered)
+        gathered = nullptr;
+      if (!instruction.hasMetadata(number_kind) || instruction.getOperand(0) == gathered)
+        continue;
+      meetings_.insert(&instruction);
+      gathered = instruction.getOperand(0);
+      if (PatternMatch::match(gathered, PatternMatch::m_AllOnes()))
+        return;
+    }
+    for (BasicBlock* successor : successors(start->getParent()))
+      pending_.insert({&successor->front(), gathered});
+  }
+
+  SetVector<Instruction*>& meetings_;
+  const SetVector<Instruction*> opposed_;
+  SetVector<std::pair<Instruction*, const Value*>> pending_;
+  std::size_t next_ = 0;
+};
+
+void make_meeting(Instruction& operation) {
+  IRBuilder<> builder(&operation);
+  const bool has_value = ir::op_of(operation) != ir::Op::SyncWarp;
+  emit_marker(builder, Marker::Post, builder.getVoidTy(),
+              {operation.getOperand(0), has_value ? operation.getOperand(1) : builder.getInt32(0)});
+  emit_marker(builder, Marker::Meet, builder.getVoidTy());
+  if (has_value)
+    operation.setOperand(1, emit_marker(builder, Marker::Collect, builder.getInt32Ty()));
+}
+
+} // namespace
+
+void number_warp_operations(Function& kernel) {
+  for (Instruction& instruction : instructions(kernel))
+    if (waits_for_lanes(instruction))
+      instruction.setMetadata(number_kind, MDNode::getDistinct(kernel.getContext(), {}));
+}
+
+unsigned add_meetings(host::Kernel& kernel, const Regions& regions, const Shapes& shapes) {
+  Numbers opposed;
+  for (const unsigned region : seq<unsigned>(regions.all().size()))
+    find_opposed(shapes.flow(region).outermost(), shapes, opposed);
+  if (opposed.empty() && !lanes_poll_apart(regions, shapes))
+    return 0;
+
+  SetVector<Instruction*> meetings;
+  SmallVector<Instruction*> partings;
+  for (Instruction& instruction : instructions(kernel.function())) {
+    if (opposed.contains(instruction.getMetadata(number_kind)))
+      meetings.insert(&instruction);
+    if (meetings.contains(&instruction) || marker_of(instruction) == Marker::Yield)
+      partings.push_back(&instruction);
+  }
+  Stragglers stragglers(meetings);
+  for (Instruction* parting : partings)
+    stragglers.follow_from(*parting);
+
+  for (Instruction* operation : meetings) {
+    kernel.remark(*operation, "lanes may come to this warp operation apart, so they wait here");
+    make_meeting(*operation);
+  }
+  return meetings.size();
+}
+
+MeetingPlace::MeetingPlace(GangBuilder& gang)
+    : gang_(gang), words_(gang.widen(gang.getInt32Ty())),
+      memory_(gang.add_variable(
+          ArrayType::get(ArrayType::get(words_, RowCount), gang.layout().max_gangs()))) {}
+
+Value* MeetingPlace::address(Value* gang_index, Row row) {
+  return gang_.CreateInBoundsGEP(memory_->getAllocatedType(), memory_,
+                                 {gang_.getInt32(0), gang_index, gang_.getInt32(row)});
+}
+
+void MeetingPlace::post(CallInst& marker, Value* gang_index) {
+  for (const Row row : {Masks, Values}) {
+    Value* place = address(gang_index, row);
+    gang_.CreateStore(gang_.blend(gang_.mask(), gang_.vector(*marker.getArgOperand(row)),
+                                  gang_.CreateLoad(words_, place)),
+                      place);
+  }
+}
+
+Value* MeetingPlace::collect(Value* gang_index) {
+  return gang_.CreateLoad(words_, address(gang_index, Released));
+}
+
+Value* MeetingPlace::release(Value* gang_index, Value* waiting, Value* polling) {
+  Value* none = gang_.getInt32(0);
+  Value* all_waiting = gang_.bits(waiting);
+  Value* may_come = gang_.CreateOr(all_waiting, gang_.bits(polling));
+  const auto release_groups = [&]() -> Value* {
+    // Each time round takes the lanes that have the same mask as the first that is left.
+    Value* masks = gang_.CreateFreeze(gang_.CreateLoad(words_, address(gang_index, Masks)));
+    BasicBlock* before = gang_.GetInsertBlock();
+    BasicBlock* loop = gang_.add_block("group");
+    gang_.CreateBr(loop);
+    gang_.SetInsertPoint(loop);
+    PHINode* left = gang_.CreatePHI(none->getType(), 2);
+    PHINode* so_far = gang_.CreatePHI(none->getType(), 2);
+    Value* first = gang_.CreateBinaryIntrinsic(Intrinsic::cttz, left, gang_.getTrue());
+    Value* mask = gang_.CreateFreeze(gang_.CreateLoad(
+        none->getType(), gang_.CreateInBoundsGEP(none->getType(), address(gang_index, Masks), first)));
+    Value* group = gang_.CreateAnd(left, gang_.bits(gang_.CreateICmpEQ(masks, gang_.splat(mask))));
+    Value* missing = gang_.CreateAnd({mask, may_come, gang_.CreateNot(group)});
+    Value* released = gang_.CreateSelect(gang_.CreateIsNull(missing), gang_.CreateOr(so_far, group), so_far);
+    Value* rest = gang_.CreateXor(left, group);
+    left->addIncoming(all_waiting, before);
+    left->addIncoming(rest, loop);
+    so_far->addIncoming(none, before);
+    so_far->addIncoming(released, loop);
+    BasicBlock* after = gang_.add_block("groups.done");
+    gang_.CreateCondBr(gang_.CreateIsNull(rest), after, loop);
+    gang_.SetInsertPoint(after);
+
+    // Masks that disagree are undefined behaviour, but need not hang.
+    Value* is_stuck = gang_.CreateIsNull(gang_.CreateOr(released, gang_.bits(polling)));
+    released = gang_.CreateSelect(is_stuck, all_waiting, released);
+    gang_.CreateStore(gang_.blend(gang_.CreateBitCast(released, gang_.mask_type()),
+                                  gang_.CreateLoad(words_, address(gang_index, Values)),
+                                  Constant::getNullValue(words_)),
+                      address(gang_index, Released));
+    return released;
+  };
+  return gang_.CreateBitCast(
+      gang_.choose(gang_.CreateIsNotNull(all_waiting), release_groups, [&] { return none; }),
+      gang_.mask_type());
+}
+
+} // namespace heddle::cpu

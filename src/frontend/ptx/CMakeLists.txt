@@ -1,0 +1,1 @@
+heddle_room(frontend_ptx LLVM USES heddle_ir)
