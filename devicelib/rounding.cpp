@@ -1,5 +1,5 @@
-// Directed rounding and the 16-bit formats, for inline PTX and for cuda_fp16.h. Bits travel in whole
-// words, so that no calling convention has to extend them.
+// Directed rounding and the 16-bit formats, for inline PTX and for cuda_fp16.h. Bits travel in
+// whole words, so that no calling convention has to extend them.
 
 #include <heddle/cuda/conversions.h>
 #include <heddle/cuda/narrow_float.h>
@@ -39,7 +39,8 @@ template <class Format> unsigned add_atomically(void* address, unsigned addends,
   extern "C" Real __heddle_rounded_##name parameters {                                             \
     return mode == Rounding::rz   ? function<Rounding::rz, Real> arguments                         \
            : mode == Rounding::ru ? function<Rounding::ru, Real> arguments                         \
-                                  : function<Rounding::rd, Real> arguments;                        \
+                                  : function<Rounding::rd, Real>                                   \
+                                        arguments;                                                 \
   }
 #define HEDDLE_ALL_DIRECTED(suffix, Real)                                                          \
   HEDDLE_DIRECTED(sum##suffix, Real, (Rounding mode, Real a, Real b), rounded_sum, (a, b))         \

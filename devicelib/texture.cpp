@@ -53,8 +53,8 @@ struct Position {
   float weight;
 };
 
-Position locate(const Descriptor& texture, const Level& level, int axis, float x, bool is_normalised,
-                bool is_linear) {
+Position locate(const Descriptor& texture, const Level& level, int axis, float x,
+                bool is_normalised, bool is_linear) {
   const auto size = float(level.size[axis]);
   if (texture.address_modes[axis] == AddressMode::Wrap)
     x -= floor(x);
@@ -113,7 +113,8 @@ template <int dimensions> struct Neighbours {
 template <int dimensions>
 void sample(const Descriptor& texture, const Level& level, const float (&point)[3], int slice,
             bool is_normalised, unsigned* words) {
-  const Neighbours<dimensions> around(texture, level, point, slice, is_normalised, texture.is_linear);
+  const Neighbours<dimensions> around(texture, level, point, slice, is_normalised,
+                                      texture.is_linear);
   unsigned sums[4] = {};
 #pragma nounroll
   for (int corner = 0; corner < (texture.is_linear ? 1 << dimensions : 1); ++corner) {
@@ -131,13 +132,13 @@ void sample(const Descriptor& texture, const Level& level, const float (&point)[
 }
 
 template <int dimensions>
-void sample_flat(const Descriptor& texture, const Level& level, float x, float y, float z, int layer,
-                 unsigned* words) {
+void sample_flat(const Descriptor& texture, const Level& level, float x, float y, float z,
+                 int layer, unsigned* words) {
   sample<dimensions>(texture, level, {x, y, z}, layer, texture.is_normalised, words);
 }
 
-void sample_cube(const Descriptor& texture, const Level& level, float x, float y, float z, int layer,
-                 unsigned* words) {
+void sample_cube(const Descriptor& texture, const Level& level, float x, float y, float z,
+                 int layer, unsigned* words) {
   const float size_x = __builtin_fabsf(x), size_y = __builtin_fabsf(y), size_z = __builtin_fabsf(z);
   const int axis = size_x > size_y && size_x > size_z ? 0 : size_y > size_z ? 1 : 2;
   const float major = axis == 0 ? x : axis == 1 ? y : z;

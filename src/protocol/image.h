@@ -40,7 +40,7 @@ struct KernelInfo {
   std::vector<Parameter> parameters;
   std::uint32_t argument_bytes = 0;
   std::uint32_t static_shared_bytes = 0;
-  std::uint32_t max_threads = 0; ///< From __launch_bounds__; 0 if there is none.
+  std::uint32_t max_threads = 0;  ///< From __launch_bounds__; 0 if there is none.
   std::uint32_t architecture = 0; ///< What its source was built for, such as 75.
   std::uint64_t address = 0; ///< A pointer to it, as device code sees one; 0 if that takes none.
   bool has_children = false; ///< Whether it may launch kernels.

@@ -40,6 +40,8 @@ Status CapturingStream::fill(const Fill& fill) {
   return keep(work::FillMemory{fill.to, fill.extent, std::to_integer<std::uint32_t>(fill.value)});
 }
 
-Status CapturingStream::call(Callback callback) { return keep(work::CallHost{std::move(callback)}); }
+Status CapturingStream::call(Callback callback) {
+  return keep(work::CallHost{std::move(callback)});
+}
 
 } // namespace heddle

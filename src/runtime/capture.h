@@ -8,14 +8,15 @@ namespace heddle {
 struct Capture {
   std::uint64_t id = 0;
   Graph* graph = nullptr;
-  
-  bool is_spoilt = false;        ///< A call that cannot be captured has been made.
+
+  bool is_spoilt = false; ///< A call that cannot be captured has been made.
 };
 
 /// Stands in for a stream, and adds its work to a graph in place of running it.
 class CapturingStream final : public Stream {
 public:
-  CapturingStream(Stream& real, std::shared_ptr<Capture> capture, const AllocationTable& allocations)
+  CapturingStream(Stream& real, std::shared_ptr<Capture> capture,
+                  const AllocationTable& allocations)
       : Stream(real.device(), real.options()), capture(std::move(capture)),
         allocations_(allocations) {}
 

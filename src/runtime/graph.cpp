@@ -143,7 +143,8 @@ std::optional<ExecutableGraph::Mismatch> ExecutableGraph::update(const Graph& gr
 bool ExecutableGraph::uses(const Device& device) const {
   for (const auto& [graph, order] : orders_)
     for (const GraphNode* node : order)
-      if (const auto* run = std::get_if<work::RunKernel>(&node->work); run && run->device == &device)
+      if (const auto* run = std::get_if<work::RunKernel>(&node->work);
+          run && run->device == &device)
         return true;
   return last_device_ == &device;
 }

@@ -14,7 +14,7 @@ struct GraphNode : Tracked<GraphNode> {
   Work work;
   std::vector<GraphNode*> dependencies;
   std::vector<std::unique_ptr<Graph>> bodies;
-  std::vector<Graph*> body_addresses; ///< For APIs that lend the program such a list.
+  std::vector<Graph*> body_addresses;  ///< For APIs that lend the program such a list.
   const GraphNode* original = nullptr; ///< What it is a clone of, which may no longer exist.
   bool is_enabled = true;
 };

@@ -81,15 +81,18 @@ Status Kernel::check(const Launch& launch) const {
 
 Status Kernel::check_cooperative(const Launch& launch) {
   if (!device_.cooperative_launch)
-    return user_error(ErrorCode::NotSupported,
-                      "cannot launch kernel '{}': a cooperative launch is not supported on this device",
-                      info_.source_name);
-  const std::uint64_t most = std::uint64_t{device_.processors} *
-                             HEDDLE_TRY(occupancy(launch.block.volume(), launch.dynamic_shared_bytes));
+    return user_error(
+        ErrorCode::NotSupported,
+        "cannot launch kernel '{}': a cooperative launch is not supported on this device",
+        info_.source_name);
+  const std::uint64_t most =
+      std::uint64_t{device_.processors} *
+      HEDDLE_TRY(occupancy(launch.block.volume(), launch.dynamic_shared_bytes));
   if (launch.grid.volume() > most)
-    return user_error(ErrorCode::TooManyBlocks,
-                      "kernel '{}' was launched cooperatively with {} blocks, but only {} can run at once",
-                      info_.source_name, launch.grid.volume(), most);
+    return user_error(
+        ErrorCode::TooManyBlocks,
+        "kernel '{}' was launched cooperatively with {} blocks, but only {} can run at once",
+        info_.source_name, launch.grid.volume(), most);
   return {};
 }
 

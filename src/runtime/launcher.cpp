@@ -87,7 +87,8 @@ Status Launcher::launch_with_children(Stream& stream, Kernel& kernel, const Laun
 
 Status Launcher::open_queue(Stream& stream) {
   if (!queue_) {
-    const std::size_t spare_bytes = sizeof(children::Record) + device_.properties().max_argument_bytes;
+    const std::size_t spare_bytes =
+        sizeof(children::Record) + device_.properties().max_argument_bytes;
     queue_ = HEDDLE_TRY(device_.allocate(sizeof(children::Queue) + child_queue_bytes + spare_bytes,
                                          MemoryKind::Device));
     const auto variable =

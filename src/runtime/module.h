@@ -1,7 +1,7 @@
 #pragma once
 
-#include "runtime/runtime.h"
 #include "runtime/launcher.h"
+#include "runtime/runtime.h"
 
 #include <unordered_map>
 

@@ -2,7 +2,6 @@
 
 namespace heddle {
 
-
 Status copy_now(Device& device, const Copy& copy) {
   const std::unique_ptr<Stream> stream = HEDDLE_TRY(device.create_stream({.blocking = false}));
   HEDDLE_TRY(stream->copy(copy));

@@ -11,7 +11,8 @@ public:
   /// Null unless a live T is at `address`.
   static T* find(const void* address) {
     const std::scoped_lock lock(all().mutex);
-    return all().addresses.contains(address) ? static_cast<T*>(const_cast<void*>(address)) : nullptr;
+    return all().addresses.contains(address) ? static_cast<T*>(const_cast<void*>(address))
+                                             : nullptr;
   }
 
   Tracked(const Tracked&) = delete;

@@ -143,7 +143,8 @@ bool GraphMemory::set_live(bool is_live) {
          std::exchange(found->second.while_live, is_live ? found->second.memory.lock() : nullptr);
 }
 
-work::RunKernel::RunKernel(Kernel& kernel, const Launch& launch) : device(&kernel.launcher->device()), kernel(&kernel), launch(launch) {
+work::RunKernel::RunKernel(Kernel& kernel, const Launch& launch)
+    : device(&kernel.launcher->device()), kernel(&kernel), launch(launch) {
   const auto arguments = std::make_shared<Arguments>(Bytes(kernel.info().argument_bytes));
   arguments->addresses = argument_addresses(kernel.info(), arguments->buffer.data());
   for (std::size_t index = 0; index < arguments->addresses.size(); ++index)

@@ -263,7 +263,9 @@ TEST(Vectoriser, LanesThatLeaveALockOneByOneMeetInVotes) {
     EXPECT_EQ(got[thread], thread % 32 < 16 ? 0xffff5555 : 0x5555ffff);
 }
 
-__global__ void reciprocal_roots(float* values) { values[threadIdx.x] = rsqrtf(values[threadIdx.x]); }
+__global__ void reciprocal_roots(float* values) {
+  values[threadIdx.x] = rsqrtf(values[threadIdx.x]);
+}
 
 TEST(Vectoriser, AGangMayBeNarrowerThanAnyRegister) {
   DeviceVector<float> values{4, 16};

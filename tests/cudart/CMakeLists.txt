@@ -1,5 +1,5 @@
 # Some of these kernels recurse or poll, and so may run on the reference executor.
-heddle_cuda_test(cudart NOT_STRICT SOURCES execution.cu faults.cu memory.cu)
+heddle_cuda_test(cudart NOT_STRICT SOURCES execution.cu faults.cu graphs.cu memory.cu)
 
 heddle_cuda_program(cudart_program OUTPUT program SOURCES program.cu program_part.cu
   FLAGS -rdc=true --default-stream per-thread)

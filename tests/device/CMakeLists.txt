@@ -1,6 +1,7 @@
 heddle_cuda_test(device_maths SOURCES maths.cu)
 heddle_cuda_test(device_intrinsics SOURCES intrinsics.cu)
-heddle_cuda_test(device_threads SOURCES threads.cu)
+heddle_cuda_test(device_threads SOURCES threads.cu groups.cu traps.cu FLAGS -arch=sm_80)
+heddle_cuda_test(device_units SOURCES inline_ptx.cu narrow_floats.cu textures.cu FLAGS -arch=sm_80)
 
 # What a program sees without includes, in the oldest and newest dialects and with fast maths.
 function(heddle_prelude_test name)

@@ -67,6 +67,53 @@ class Toolkit(Workspace):
         self.assertEqual(self.output("build/program"), "42")
         self.assertNotIn("libcudart", self.output("readelf", "--dynamic", "build/program"))
 
+    def test_a_project_that_uses_the_old_find_cuda(self):
+        self.write(
+            "CMakeLists.txt",
+            """
+            cmake_minimum_required(VERSION 3.10)
+            project(user CXX)
+            find_package(CUDA 12 REQUIRED)
+            set(CUDA_SEPARABLE_COMPILATION ON)
+            cuda_add_executable(program main.cpp kernels.cu answer.cu)
+            """,
+        )
+        path = f"{self.toolkit}/bin:{self.environment['PATH']}"
+        self.succeed("cmake", "-S.", "-Bbuild", "-GNinja", PATH=path, CUDA_PATH="")
+        self.succeed("cmake", "--build", "build", "--parallel", "1")
+        self.assertEqual(self.output("build/program"), "42")
+
+    def test_a_library_with_kernels_may_be_opened_closed_and_replaced(self):
+        for value in (1, 2):
+            source = kernel_printing(f"v += {value}", "__device__ int v = 10;")
+            self.write(
+                "a.cu",
+                source.replace("int main() {", 'extern "C" int run() {')[:-2] + "return 0; }",
+            )
+            self.cc("-shared", "-Xcompiler=-fPIC", "a.cu", "-o", f"{value}.so")
+        self.write(
+            "host.cpp",
+            """
+            #include <dlfcn.h>
+            #include <initializer_list>
+            int main() {
+              for (const char* name : {"./1.so", "./2.so", "./1.so"}) {
+                void* library = dlopen(name, RTLD_NOW);
+                if (!library || ((int (*)())dlsym(library, "run"))() || dlclose(library)) return 1;
+              }
+            }
+            """,
+        )
+        self.succeed("g++", "host.cpp", "-o", "host")
+        self.assertEqual(self.output("./host").split(), ["11", "12", "11"])
+
+    def test_a_projects_own_thrust_comes_first(self):
+        self.write("a.cu", kernel_printing("THRUST_VERSION / 100", "#include <thrust/version.h>"))
+        self.assertEqual(self.build_and_run("a.cu"), "2008")
+        self.write("own/thrust/version.h", "#define THRUST_VERSION 700")
+        self.assertEqual(self.build_and_run("a.cu", "-Iown"), "7")
+        self.assertEqual(self.build_and_run("a.cu", "-isystem", "own"), "7")
+
     def test_another_toolkit_is_never_used(self):
         for header in ("cuda_runtime.h", "driver_types.h", "cublas_v2.h"):
             self.write(f"cuda/include/{header}", "#error the other toolkit")

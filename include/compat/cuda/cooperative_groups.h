@@ -211,7 +211,8 @@ public:
 
   template <class Value> HEDDLE_INLINE Value shfl(Value value, unsigned rank) const {
     return heddle::builtin::shuffle<__heddle_shuffle_index>(
-        mask_, value, heddle::groups::lane_of_rank(mask_, rank < size() ? rank : thread_rank()), 32);
+        mask_, value, heddle::groups::lane_of_rank(mask_, rank < size() ? rank : thread_rank()),
+        32);
   }
   template <class Value> HEDDLE_INLINE Value shfl_up(Value value, unsigned delta) const {
     return shfl(value, thread_rank() - delta);
@@ -248,7 +249,8 @@ template <unsigned threads> class thread_block_tile<threads, void> : public thre
 
 public:
   HEDDLE_INLINE thread_block_tile(unsigned rank_in_parent, unsigned parent_threads)
-      : thread_group(threads <= 32 ? Kind::Lanes : Kind::Warps, thread_rank(), threads, get_mask()) {
+      : thread_group(threads <= 32 ? Kind::Lanes : Kind::Warps, thread_rank(), threads,
+                     get_mask()) {
     if constexpr (threads > 32)
       gate_ = heddle::groups::tile_gates() + (1024 + heddle::groups::rank_in_block()) / threads;
     meta_rank_ = rank_in_parent / threads;

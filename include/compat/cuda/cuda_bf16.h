@@ -38,8 +38,7 @@ extern "C++" {
 #include "../../heddle/cuda/narrow_types.h"
 
 #ifndef __CUDA_NO_BFLOAT16_CONVERSIONS__
-HEDDLE_PORTABLE __nv_bfloat16::__nv_bfloat16(__half value)
-    : __nv_bfloat16(__half2float(value)) {}
+HEDDLE_PORTABLE __nv_bfloat16::__nv_bfloat16(__half value) : __nv_bfloat16(__half2float(value)) {}
 #endif
 
 typedef __nv_bfloat16 nv_bfloat16;

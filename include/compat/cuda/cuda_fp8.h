@@ -125,7 +125,8 @@ HEDDLE_PORTABLE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t bits
       return __nv_cvt_fp8x2_to_halfraw2(__x, format);                                              \
     }                                                                                              \
     explicit HEDDLE_PORTABLE operator float2() const {                                             \
-      return {heddle::narrow::from_byte(__x, format), heddle::narrow::from_byte(__x >> 8, format)};\
+      return {heddle::narrow::from_byte(__x, format),                                              \
+              heddle::narrow::from_byte(__x >> 8, format)};                                        \
     }                                                                                              \
   };                                                                                               \
   struct four {                                                                                    \
@@ -134,7 +135,8 @@ HEDDLE_PORTABLE __half2_raw __nv_cvt_fp8x2_to_halfraw2(__nv_fp8x2_storage_t bits
     template <class Pair>                                                                          \
     explicit HEDDLE_PORTABLE four(Pair low, Pair high)                                             \
         : __x(two(low).__x | unsigned(two(high).__x) << 16) {}                                     \
-    explicit HEDDLE_PORTABLE four(float4 all) : four(float2{all.x, all.y}, float2{all.z, all.w}) {}\
+    explicit HEDDLE_PORTABLE four(float4 all)                                                      \
+        : four(float2{all.x, all.y}, float2{all.z, all.w}) {}                                      \
     explicit HEDDLE_PORTABLE four(double4 all)                                                     \
         : four(double2{all.x, all.y}, double2{all.z, all.w}) {}                                    \
     explicit HEDDLE_PORTABLE operator float4() const {                                             \

@@ -33,12 +33,14 @@ static cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaStream_t stream
   return ::cudaMallocAsync((void**)pointer, size, stream);
 }
 template <class T>
-static cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+static cudaError_t cudaMallocFromPoolAsync(T** pointer, size_t size, cudaMemPool_t pool,
+                                           cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
 }
 
 template <class T>
-static cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+static cudaError_t cudaMallocAsync(T** pointer, size_t size, cudaMemPool_t pool,
+                                   cudaStream_t stream) {
   return ::cudaMallocFromPoolAsync((void**)pointer, size, pool, stream);
 }
 
@@ -119,12 +121,15 @@ static cudaError_t cudaLaunchKernel(T* kernel, dim3 grid, dim3 block, void** arg
   return ::cudaLaunchKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
 }
 template <class T>
-static cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes = 0, cudaStream_t stream = 0) {
-  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes, stream);
+static cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 grid, dim3 block, void** arguments,
+                                               size_t sharedBytes = 0, cudaStream_t stream = 0) {
+  return ::cudaLaunchCooperativeKernel((const void*)kernel, grid, block, arguments, sharedBytes,
+                                       stream);
 }
 
 template <class... Parameter, class... Argument>
-static cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration, void (*kernel)(Parameter...), Argument&&... arguments) {
+static cudaError_t cudaLaunchKernelEx(const cudaLaunchConfig_t* configuration,
+                                      void (*kernel)(Parameter...), Argument&&... arguments) {
   return [&](Parameter... values) {
     void* addresses[] = {(void*)&values..., 0};
     return ::cudaLaunchKernelExC(configuration, (const void*)kernel, addresses);
@@ -147,7 +152,8 @@ template <class T> cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedM
 
 /* Graphs, as CUDA 11 had them */
 
-inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t* errorNode, char* log, size_t logSize) {
+inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
+                                        cudaGraphNode_t* errorNode, char* log, size_t logSize) {
   if (errorNode)
     *errorNode = 0;
   if (log && logSize > 0)
@@ -155,7 +161,9 @@ inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t
   return ::cudaGraphInstantiate(executable, graph, 0);
 }
 
-inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph, cudaGraphNode_t* errorNode, cudaGraphExecUpdateResult* result) {
+inline cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
+                                       cudaGraphNode_t* errorNode,
+                                       cudaGraphExecUpdateResult* result) {
   cudaGraphExecUpdateResultInfo info = {cudaGraphExecUpdateError, 0, 0};
   const cudaError_t error = ::cudaGraphExecUpdate(executable, graph, &info);
   if (errorNode)

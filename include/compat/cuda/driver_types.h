@@ -138,8 +138,6 @@ struct cudaPos {
   size_t z;
 };
 
-
-
 struct cudaMemcpy3DParms {
   cudaArray_t srcArray;
   struct cudaPos srcPos;

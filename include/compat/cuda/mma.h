@@ -60,7 +60,8 @@ HEDDLE_INLINE void set(__half& target, float sum) { target = __float2half(sum); 
 
 /// Adds the products of what two words of the factors hold.
 template <class Type> struct Product {
-  template <class Sum, class Stored> HEDDLE_INLINE Sum operator()(Sum sum, Stored a, Stored b) const {
+  template <class Sum, class Stored>
+  HEDDLE_INLINE Sum operator()(Sum sum, Stored a, Stored b) const {
     if constexpr (__is_same(Type, precision::tf32)) {
       const auto cut = [](float x) { return __uint_as_float(__float_as_uint(x) & 0xffffe000); };
       return sum + cut(a) * cut(b);
@@ -153,14 +154,15 @@ HEDDLE_INLINE void load_matrix_sync(fragment<Use, m, n, k, Type, Layout>& target
   __syncwarp();
 #pragma unroll
   for (int i = 0; i < k / Storage::packing; ++i)
-    target.x[i] = words[is_left == __is_same(Layout, row_major) ? line * pitch + i : i * pitch + line];
+    target.x[i] =
+        words[is_left == __is_same(Layout, row_major) ? line * pitch + i : i * pitch + line];
   __syncwarp();
 }
 
 template <int m, int n, int k, class Type>
 HEDDLE_INLINE void load_matrix_sync(fragment<accumulator, m, n, k, Type>& target,
-                                    const heddle::builtin::NotDeduced<Type>* source, unsigned stride,
-                                    layout_t layout) {
+                                    const heddle::builtin::NotDeduced<Type>* source,
+                                    unsigned stride, layout_t layout) {
   __syncwarp();
 #pragma unroll
   for (int i = 0; i < m * n / 32; ++i)
@@ -184,7 +186,8 @@ template <int m, int n, int k, class Result, class Type, class LayoutA, class La
 HEDDLE_INLINE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
                             const fragment<matrix_a, m, n, k, Type, LayoutA>& a,
                             const fragment<matrix_b, m, n, k, Type, LayoutB>& b,
-                            const fragment<accumulator, m, n, k, Addend>& c, bool saturate = false) {
+                            const fragment<accumulator, m, n, k, Addend>& c,
+                            bool saturate = false) {
   using namespace heddle::matrix;
   constexpr bool is_integer = __is_same(Result, int);
   // The products of integers alone cannot overflow.
@@ -196,7 +199,8 @@ HEDDLE_INLINE void mma_sync(fragment<accumulator, m, n, k, Result>& d,
 #pragma unroll
   for (int i = 0; i < m * n / 32; ++i) {
     if constexpr (is_integer) {
-      d.x[i] = saturate ? __builtin_elementwise_add_sat(sums[i], c.x[i]) : unsigned(sums[i]) + c.x[i];
+      d.x[i] =
+          saturate ? __builtin_elementwise_add_sat(sums[i], c.x[i]) : unsigned(sums[i]) + c.x[i];
     } else {
       const float largest = sizeof(Result) == 2 ? 65504 : __FLT_MAX__;
       if (saturate && sizeof(Result) < 8)

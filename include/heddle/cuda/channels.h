@@ -1,8 +1,6 @@
 // How a type of texel is divided into channels. This is part of cuda_runtime.h.
 #pragma once
 
-
-
 namespace heddle {
 
 template <class Texel> struct Channels {

@@ -1,4 +1,5 @@
-// Floating-point formats narrower than float, as bits. Any C++11 compiler can use these on the host.
+// Floating-point formats narrower than float, as bits. Any C++11 compiler can use these on the
+// host.
 #pragma once
 
 #include <host_defines.h>

@@ -1,4 +1,5 @@
-// The types and functions that CUDA has alike for half and for bfloat16. It is included once for each:
+// The types and functions that CUDA has alike for half and for bfloat16. It is included once for
+// each:
 //
 //   HEDDLE_SCALAR, HEDDLE_PAIR   the two types; with _RAW, their plain forms
 //   HEDDLE_FORMAT                of narrow_float.h
@@ -224,17 +225,17 @@ HEDDLE_BOTH int __hisinf(HEDDLE_SCALAR a) {
 // Operators.
 
 #define HEDDLE_OPERATOR(Type, operation, function)                                                 \
-  HEDDLE_BOTH Type operator operation(const Type & a, const Type & b) { return function(a, b); }   \
-  HEDDLE_BOTH Type& operator operation##=(Type & a, const Type & b) { return a = function(a, b); }
+  HEDDLE_BOTH Type operator operation(const Type& a, const Type& b) { return function(a, b); }     \
+  HEDDLE_BOTH Type& operator operation## = (Type & a, const Type& b) { return a = function(a, b); }
 #define HEDDLE_STEP(Type, operation, function, one)                                                \
-  HEDDLE_BOTH Type& operator operation(Type & a) { return a = function(a, one); }                  \
-  HEDDLE_BOTH Type operator operation(Type & a, int) {                                             \
+  HEDDLE_BOTH Type& operator operation(Type& a) { return a = function(a, one); }                   \
+  HEDDLE_BOTH Type operator operation(Type& a, int) {                                              \
     const Type before = a;                                                                         \
     a = function(a, one);                                                                          \
     return before;                                                                                 \
   }
 #define HEDDLE_RELATION(Type, relation, function)                                                  \
-  HEDDLE_BOTH bool operator relation(const Type & a, const Type & b) { return function(a, b); }
+  HEDDLE_BOTH bool operator relation(const Type& a, const Type& b) { return function(a, b); }
 #define HEDDLE_OPERATORS(Type, both, two, one)                                                     \
   HEDDLE_OPERATOR(Type, +, __hadd##two)                                                            \
   HEDDLE_OPERATOR(Type, -, __hsub##two)                                                            \

@@ -87,17 +87,15 @@ __device__ pipeline<scope> make_pipeline(const Group& group,
 }
 
 template <class Group, thread_scope scope, unsigned char count>
-__device__ pipeline<scope> make_pipeline(const Group& group,
-                                         pipeline_shared_state<scope, count>* state,
-                                         size_t producers) {
+__device__ pipeline<scope>
+make_pipeline(const Group& group, pipeline_shared_state<scope, count>* state, size_t producers) {
   const bool produces = group.thread_rank() < producers;
   return {group, state, producers, group.size() - producers, produces, !produces};
 }
 
 template <class Group, thread_scope scope, unsigned char count>
-__device__ pipeline<scope> make_pipeline(const Group& group,
-                                         pipeline_shared_state<scope, count>* state,
-                                         pipeline_role role) {
+__device__ pipeline<scope>
+make_pipeline(const Group& group, pipeline_shared_state<scope, count>* state, pipeline_role role) {
   const bool produces = role == pipeline_role::producer;
   if (group.thread_rank() == 0)
     state->__members = 0;

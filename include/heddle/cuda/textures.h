@@ -74,11 +74,10 @@ HEDDLE_INLINE float level_for(cudaTextureObject_t texture, float x, float y) {
   HEDDLE_TEXTURE_FORMS(                                                                            \
       name##Lod, (HEDDLE_LIST parameters, float level),                                            \
       __heddle_sample_##shape##_level(texture, HEDDLE_LIST place, level, texel.words))             \
-  HEDDLE_TEXTURE_FORMS(                                                                            \
-      name##Grad, (HEDDLE_LIST parameters, Gradient along_x, Gradient along_y),                    \
-      __heddle_sample_##shape##_level(texture, HEDDLE_LIST place,                                  \
-                                      heddle::builtin::level_for(texture, along_x, along_y),       \
-                                      texel.words))
+  HEDDLE_TEXTURE_FORMS(name##Grad, (HEDDLE_LIST parameters, Gradient along_x, Gradient along_y),   \
+                       __heddle_sample_##shape##_level(                                            \
+                           texture, HEDDLE_LIST place,                                             \
+                           heddle::builtin::level_for(texture, along_x, along_y), texel.words))
 
 HEDDLE_TEXTURE_FORMS(tex1Dfetch, (int x), __heddle_texture_fetch(texture, x, texel.words))
 HEDDLE_TEXTURE_FORMS(tex2Dgather, (float x, float y, int channel = 0),
@@ -112,7 +111,7 @@ HEDDLE_TEXTURE(texCubemapLayered, cube, float4, (float x, float y, float z, int 
   template <class Texel>                                                                           \
   HEDDLE_INLINE void name##write(Texel value, cudaSurfaceObject_t surface, HEDDLE_LIST parameters, \
                                  cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap) {            \
-    if (char* address = __heddle_surface_address(surface, sizeof value, HEDDLE_LIST place, mode))  \
+    if (char *address = __heddle_surface_address(surface, sizeof value, HEDDLE_LIST place, mode))  \
       *reinterpret_cast<Texel*>(address) = value;                                                  \
   }
 

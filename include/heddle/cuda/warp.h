@@ -93,14 +93,14 @@ HEDDLE_INTRINSIC int __all(int predicate) { return __all_sync(__activemask(), pr
                                                              selector, width);                     \
   }
 
-#define HEDDLE_SHUFFLES(Value) \
+#define HEDDLE_SHUFFLES(Value)                                                                     \
   HEDDLE_SHUFFLE(__shfl, index, int, Value)                                                        \
   HEDDLE_SHUFFLE(__shfl_up, up, unsigned, Value)                                                   \
   HEDDLE_SHUFFLE(__shfl_down, down, unsigned, Value)                                               \
   HEDDLE_SHUFFLE(__shfl_xor, xor, int, Value)
 
-#define HEDDLE_WARP_EXCHANGES(Value) \
-  HEDDLE_SHUFFLES(Value) \
+#define HEDDLE_WARP_EXCHANGES(Value)                                                               \
+  HEDDLE_SHUFFLES(Value)                                                                           \
   HEDDLE_INTRINSIC unsigned __match_any_sync(unsigned mask, Value value) {                         \
     return heddle::builtin::matching_lanes(mask, value);                                           \
   }                                                                                                \

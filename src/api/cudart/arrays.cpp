@@ -32,11 +32,12 @@ Expected<Pitched<std::byte>> Array::box(cudaPos corner, Extent part) const {
   const Extent all = size();
   if (!fits(corner.x, part.row_bytes, all.row_bytes) || !fits(corner.y, part.rows, all.rows) ||
       !fits(corner.z, part.slices, all.slices))
-    return user_error(ErrorCode::InvalidValue,
-                      "a copy of {} bytes by {} by {}, at ({}, {}, {}), does not fit an array of {} "
-                      "bytes by {} by {}",
-                      part.row_bytes, part.rows, part.slices, corner.x, corner.y, corner.z,
-                      all.row_bytes, all.rows, all.slices);
+    return user_error(
+        ErrorCode::InvalidValue,
+        "a copy of {} bytes by {} by {}, at ({}, {}, {}), does not fit an array of {} "
+        "bytes by {} by {}",
+        part.row_bytes, part.rows, part.slices, corner.x, corner.y, corner.z, all.row_bytes,
+        all.rows, all.slices);
   Pitched<std::byte> box = whole();
   box.start = box.row(corner.y, corner.z) + corner.x;
   return box;
@@ -52,15 +53,16 @@ void Arrays::forget_all(const Device& device) {
   plain.remove_if([&](const Array& array) { return array.memory.device == &device; });
   mipmapped.remove_if([&](const MipmappedArray& array) { return array.device == &device; });
   const std::scoped_lock lock(objects_mutex);
-  std::erase_if(objects, [&](const auto& entry) { return entry.second.descriptor.device == &device; });
+  std::erase_if(objects,
+                [&](const auto& entry) { return entry.second.descriptor.device == &device; });
 }
 
 namespace {
 
 bool is_valid_shape(cudaExtent extent, unsigned flags) {
   const bool is_layered = flags & cudaArrayLayered;
-  if (flags > 0xf || extent.width == 0 || std::max(extent.width, extent.height) > max_texture_size ||
-      extent.depth > max_texture_depth)
+  if (flags > 0xf || extent.width == 0 ||
+      std::max(extent.width, extent.height) > max_texture_size || extent.depth > max_texture_depth)
     return false;
   if (flags & cudaArrayCubemap)
     return extent.width == extent.height && extent.depth != 0 &&
@@ -77,7 +79,8 @@ Outcome allocate_array(Session& session, cudaArray_t* handle, const cudaChannelF
   Array array{.format = *format, .extent = extent, .flags = flags, .is_level = is_level};
   const std::size_t bytes = array.whole().slice_pitch * array.size().slices;
   Device& device = session.current_device();
-  array.memory = {.start = HEDDLE_TRY(session.runtime().allocate(device, bytes, MemoryKind::Device)),
+  array.memory = {.start =
+                      HEDDLE_TRY(session.runtime().allocate(device, bytes, MemoryKind::Device)),
                   .size = bytes,
                   .device = &device};
   return deliver(handle, HEDDLE_TRY(session.arrays.plain.add(std::make_unique<Array>(array))));
@@ -106,20 +109,22 @@ struct End {
   }
 };
 
-End in_array(cudaArray_const_t array, size_t x, size_t y) { return {.array = array, .x = x, .y = y}; }
+End in_array(cudaArray_const_t array, size_t x, size_t y) {
+  return {.array = array, .x = x, .y = y};
+}
 
 cudaError_t copy_rows(End to, End from, Extent extent, cudaMemcpyKind kind, Route route) {
   return with_session([&](Session& session) -> Outcome {
     const Pitched<std::byte> source = HEDDLE_TRY(from.box(session, extent));
-    return submit_copy(session,
-                       {HEDDLE_TRY(to.box(session, extent)), {source.start, source.row_pitch}, extent},
-                       kind, route);
+    return submit_copy(
+        session, {HEDDLE_TRY(to.box(session, extent)), {source.start, source.row_pitch}, extent},
+        kind, route);
   });
 }
 
 /// Flat memory runs on from each row of an array to the next: part of one, whole ones, and a part.
-cudaError_t copy_flat(End array, const void* memory, bool to_array, size_t size, cudaMemcpyKind kind,
-                      Route route) {
+cudaError_t copy_flat(End array, const void* memory, bool to_array, size_t size,
+                      cudaMemcpyKind kind, Route route) {
   return with_session([&](Session& session) -> Outcome {
     const std::size_t width = HEDDLE_TRY(session.arrays.find(array.array))->size().row_bytes;
     if (array.x >= width)
@@ -143,14 +148,16 @@ cudaError_t copy_flat(End array, const void* memory, bool to_array, size_t size,
 
 extern "C" {
 
-cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w, cudaChannelFormatKind kind) {
+cudaChannelFormatDesc cudaCreateChannelDesc(int x, int y, int z, int w,
+                                            cudaChannelFormatKind kind) {
   return {x, y, z, w, kind};
 }
 
 cudaError_t cudaMalloc3DArray(cudaArray_t* array, const cudaChannelFormatDesc* format,
                               cudaExtent extent, unsigned flags) {
-  return with_session(
-      [&](Session& session) { return allocate_array(session, array, format, extent, flags, false); });
+  return with_session([&](Session& session) {
+    return allocate_array(session, array, format, extent, flags, false);
+  });
 }
 
 cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* format, size_t width,
@@ -158,12 +165,14 @@ cudaError_t cudaMallocArray(cudaArray_t* array, const cudaChannelFormatDesc* for
   return cudaMalloc3DArray(array, format, {width, height, 0}, flags);
 }
 
-cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array, const cudaChannelFormatDesc* format,
-                                     cudaExtent extent, unsigned levels, unsigned flags) {
+cudaError_t cudaMallocMipmappedArray(cudaMipmappedArray_t* array,
+                                     const cudaChannelFormatDesc* format, cudaExtent extent,
+                                     unsigned levels, unsigned flags) {
   return with_session([&](Session& session) -> Outcome {
     if (!array)
       return cudaErrorInvalidValue;
-    auto made = std::make_unique<MipmappedArray>(MipmappedArray{.device = &session.current_device()});
+    auto made =
+        std::make_unique<MipmappedArray>(MipmappedArray{.device = &session.current_device()});
     const bool has_volume = !(flags & (cudaArrayLayered | cudaArrayCubemap));
     const auto halve = [](std::size_t& size) { size = size > 1 ? size / 2 : size; };
     for (bool is_last = false; !is_last;) {
@@ -191,7 +200,8 @@ cudaError_t cudaGetMipmappedArrayLevel(cudaArray_t* array, cudaMipmappedArray_co
     const auto* found = session.arrays.mipmapped.find(const_cast<cudaMipmappedArray_t>(mipmap));
     if (!found)
       return cudaErrorInvalidResourceHandle;
-    return level < found->levels.size() ? deliver(array, found->levels[level]) : cudaErrorInvalidValue;
+    return level < found->levels.size() ? deliver(array, found->levels[level])
+                                        : cudaErrorInvalidValue;
   });
 }
 
@@ -239,17 +249,19 @@ HEDDLE_TRANSFER(cudaMemcpy2DToArray,
                 cudaArray_t to, size_t x, size_t y, const void* from, size_t pitch, size_t width,
                 size_t height, cudaMemcpyKind kind)
 HEDDLE_TRANSFER(cudaMemcpy2DFromArray,
-                copy_rows({to, pitch}, in_array(from, x, y), {width, height}, kind, route), void* to,
-                size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width, size_t height,
-                cudaMemcpyKind kind)
+                copy_rows({to, pitch}, in_array(from, x, y), {width, height}, kind, route),
+                void* to, size_t pitch, cudaArray_const_t from, size_t x, size_t y, size_t width,
+                size_t height, cudaMemcpyKind kind)
 HEDDLE_TRANSFER(cudaMemcpy2DArrayToArray,
-                copy_rows(in_array(to, toX, toY), in_array(from, fromX, fromY), {width, height}, kind,
-                          route),
+                copy_rows(in_array(to, toX, toY), in_array(from, fromX, fromY), {width, height},
+                          kind, route),
                 cudaArray_t to, size_t toX, size_t toY, cudaArray_const_t from, size_t fromX,
                 size_t fromY, size_t width, size_t height, cudaMemcpyKind kind)
 HEDDLE_TRANSFER(cudaMemcpyToArray, copy_flat(in_array(to, x, y), from, true, size, kind, route),
-                cudaArray_t to, size_t x, size_t y, const void* from, size_t size, cudaMemcpyKind kind)
+                cudaArray_t to, size_t x, size_t y, const void* from, size_t size,
+                cudaMemcpyKind kind)
 HEDDLE_TRANSFER(cudaMemcpyFromArray, copy_flat(in_array(from, x, y), to, false, size, kind, route),
-                void* to, cudaArray_const_t from, size_t x, size_t y, size_t size, cudaMemcpyKind kind)
+                void* to, cudaArray_const_t from, size_t x, size_t y, size_t size,
+                cudaMemcpyKind kind)
 
 } // namespace heddle::cudart

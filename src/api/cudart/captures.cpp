@@ -8,7 +8,8 @@ Expected<Stream*> Captures::stand_in_for(Stream& real) const {
   if (const auto found = members_.find(&real); found != members_.end())
     return found->second.stand_in.get();
   for (const auto& [other, member] : members_) {
-    if (member.stand_in->options().blocking && &real == &member.stand_in->device().default_stream()) {
+    if (member.stand_in->options().blocking &&
+        &real == &member.stand_in->device().default_stream()) {
       member.stand_in->capture->is_spoilt = true;
       return user_error(ErrorCode::WaitsForCapture,
                         "the default stream cannot be used while a blocking stream is captured");
@@ -68,7 +69,8 @@ void Captures::end(const Capture& capture) {
 }
 
 void Captures::abandon_all(const Device& device) {
-  remove_if([&](const Stream&, const Member& member) { return &member.stand_in->device() == &device; });
+  remove_if(
+      [&](const Stream&, const Member& member) { return &member.stand_in->device() == &device; });
 }
 
 void Captures::leave(const Stream& real) {
@@ -80,8 +82,8 @@ void Captures::leave(const Stream& real) {
 namespace {
 
 /// With no graph, the capture makes its own.
-Outcome begin_capture(Session& session, cudaStream_t handle, cudaStreamCaptureMode mode, Graph* graph,
-                      std::vector<GraphNode*> dependencies) {
+Outcome begin_capture(Session& session, cudaStream_t handle, cudaStreamCaptureMode mode,
+                      Graph* graph, std::vector<GraphNode*> dependencies) {
   Stream& real = *HEDDLE_TRY(session.real_stream(handle));
   if (mode > cudaStreamCaptureModeRelaxed)
     return cudaErrorInvalidValue;
@@ -93,8 +95,7 @@ Outcome begin_capture(Session& session, cudaStream_t handle, cudaStreamCaptureMo
   std::unique_ptr<Graph> own = graph ? nullptr : std::make_unique<Graph>();
   graph = graph ? graph : own.get();
   Captures::Member& origin = session.captures.add(
-      real, std::make_shared<Capture>(handle_serial++, graph),
-      session.runtime().allocations());
+      real, std::make_shared<Capture>(handle_serial++, graph), session.runtime().allocations());
   origin.is_origin = true;
   origin.own_graph = std::move(own);
   origin.stand_in->frontier = std::move(dependencies);
@@ -147,7 +148,8 @@ cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatu
                                      unsigned long long* id, cudaGraph_t* graph,
                                      const cudaGraphNode_t** dependencies, size_t* count) {
   return with_session([&](Session& session) -> Outcome {
-    const Captures::Member* member = session.captures.find(*HEDDLE_TRY(session.real_stream(stream)));
+    const Captures::Member* member =
+        session.captures.find(*HEDDLE_TRY(session.real_stream(stream)));
     if (!member)
       return deliver(status, cudaStreamCaptureStatusNone);
     const CapturingStream& capturing = *member->stand_in;

@@ -74,7 +74,8 @@ Expected<Copy> to_copy(Session& session, const cudaMemcpy3DParms& parameters) {
       return {};
     const Array& array = *HEDDLE_TRY(session.arrays.find(handle));
     if (box.start || __builtin_mul_overflow(corner.x, array.texel_bytes(), &corner.x) ||
-        __builtin_mul_overflow(parameters.extent.width, array.texel_bytes(), &copy.extent.row_bytes))
+        __builtin_mul_overflow(parameters.extent.width, array.texel_bytes(),
+                               &copy.extent.row_bytes))
       return quiet_error(ErrorCode::InvalidValue);
     const Pitched<std::byte> part = HEDDLE_TRY(array.box(corner, copy.extent));
     box = {part.start, part.row_pitch, part.slice_pitch};

@@ -88,7 +88,8 @@ cudaError_t add_node(Place place, const auto* parameters) {
       return cudaErrorInvalidValue;
     auto dependencies = HEDDLE_TRY(nodes_of(graph, place.dependencies, place.count));
     Work made;
-    if (const Outcome checked = make_work(session, *parameters, made); checked.code() != cudaSuccess)
+    if (const Outcome checked = make_work(session, *parameters, made);
+        checked.code() != cudaSuccess)
       return checked;
     return deliver(place.node, handle_of(&graph.add(std::move(made), std::move(dependencies))));
   });
@@ -101,7 +102,8 @@ auto change_to(const auto* parameters) {
     Work made;
     if (!parameters)
       return cudaErrorInvalidValue;
-    if (const Outcome checked = make_work(session, *parameters, made); checked.code() != cudaSuccess)
+    if (const Outcome checked = make_work(session, *parameters, made);
+        checked.code() != cudaSuccess)
       return checked;
     if (made.index() != node.work.index())
       return cudaErrorInvalidValue;
@@ -198,7 +200,8 @@ cudaError_t cudaGraphAddMemAllocNode(HEDDLE_PLACE, cudaMemAllocNodeParams* param
     if (!parameters || parameters->bytesize == 0)
       return cudaErrorInvalidValue;
     Device& device = *HEDDLE_TRY(device_of_pool(session, parameters->poolProps));
-    const auto memory = HEDDLE_TRY(GraphMemory::create(session.runtime(), device, parameters->bytesize));
+    const auto memory =
+        HEDDLE_TRY(GraphMemory::create(session.runtime(), device, parameters->bytesize));
     parameters->dptr = memory->allocation().start;
     return add_work({node, graph, dependencies, count}, work::Allocate{memory});
   });
@@ -228,7 +231,8 @@ cudaError_t cudaGraphAddNode(HEDDLE_PLACE, cudaGraphNodeParams* parameters) {
   const Place place{node, graph, dependencies, count};
   switch (parameters->type) {
   case cudaGraphNodeTypeKernel:
-    return add_node(place, std::array{std::bit_cast<cudaKernelNodeParams>(parameters->kernel)}.data());
+    return add_node(place,
+                    std::array{std::bit_cast<cudaKernelNodeParams>(parameters->kernel)}.data());
   case cudaGraphNodeTypeMemcpy: return add_node(place, &parameters->memcpy.copyParams);
   case cudaGraphNodeTypeMemset: return add_node(place, &parameters->memset);
   case cudaGraphNodeTypeHost: return add_node(place, &parameters->host);
@@ -239,7 +243,8 @@ cudaError_t cudaGraphAddNode(HEDDLE_PLACE, cudaGraphNodeParams* parameters) {
   case cudaGraphNodeTypeWaitEvent:
     return cudaGraphAddEventWaitNode(node, graph, dependencies, count, parameters->eventWait.event);
   case cudaGraphNodeTypeEventRecord:
-    return cudaGraphAddEventRecordNode(node, graph, dependencies, count, parameters->eventRecord.event);
+    return cudaGraphAddEventRecordNode(node, graph, dependencies, count,
+                                       parameters->eventRecord.event);
   case cudaGraphNodeTypeMemAlloc:
     return cudaGraphAddMemAllocNode(node, graph, dependencies, count, &parameters->alloc);
   case cudaGraphNodeTypeMemFree:
@@ -271,9 +276,12 @@ cudaError_t cudaGraphMemcpyNodeGetParams(cudaGraphNode_t node, cudaMemcpy3DParms
 
 cudaError_t cudaGraphMemsetNodeGetParams(cudaGraphNode_t node, cudaMemsetParams* parameters) {
   return read_node<work::FillMemory>(node, parameters, [](const work::FillMemory& fill) {
-    return cudaMemsetParams{fill.to.start,      fill.to.row_pitch,
-                            fill.value,         fill.element_bytes,
-                            fill.extent.row_bytes / fill.element_bytes, fill.extent.rows};
+    return cudaMemsetParams{fill.to.start,
+                            fill.to.row_pitch,
+                            fill.value,
+                            fill.element_bytes,
+                            fill.extent.row_bytes / fill.element_bytes,
+                            fill.extent.rows};
   });
 }
 

@@ -87,8 +87,9 @@ std::string to_dot(const Graph& graph) {
   std::string text;
   for (const std::unique_ptr<GraphNode>& node : graph.nodes()) {
     const auto* run = std::get_if<work::RunKernel>(&node->work);
-    text += fmt::format("n{} [label={:?}];\n", fmt::ptr(node),
-                        run ? run->kernel->info().source_name : node_kinds[node->work.index()].second);
+    text +=
+        fmt::format("n{} [label={:?}];\n", fmt::ptr(node),
+                    run ? run->kernel->info().source_name : node_kinds[node->work.index()].second);
     for (const GraphNode* dependency : node->dependencies)
       text += fmt::format("n{} -> n{};\n", fmt::ptr(dependency), fmt::ptr(node));
     for (const std::unique_ptr<Graph>& body : node->bodies)
@@ -178,7 +179,8 @@ cudaError_t cudaGraphGetEdges(cudaGraph_t graph, cudaGraphNode_t* from, cudaGrap
   });
 }
 
-cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes, size_t* count) {
+cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* nodes,
+                                         size_t* count) {
   return with_node(node, [&](Session&, const GraphNode& target) {
     return deliver_nodes(target.dependencies, nodes, count);
   });
@@ -187,7 +189,9 @@ cudaError_t cudaGraphNodeGetDependencies(cudaGraphNode_t node, cudaGraphNode_t* 
 cudaError_t cudaGraphNodeGetDependentNodes(cudaGraphNode_t node, cudaGraphNode_t* nodes,
                                            size_t* count) {
   return with_node(node, [&](Session&, const GraphNode& target) {
-    const auto depends = [&](auto& other) { return std::ranges::count(other.dependencies, &target); };
+    const auto depends = [&](auto& other) {
+      return std::ranges::count(other.dependencies, &target);
+    };
     return deliver_nodes(nodes_where(target.graph, depends), nodes, count);
   });
 }
@@ -225,7 +229,8 @@ cudaError_t cudaGraphDebugDotPrint(cudaGraph_t graph, const char* path, unsigned
 cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType attribute,
                                            void* value) {
   return with_session([&](Session& session) -> Outcome {
-    if (attribute != cudaGraphMemAttrUsedMemCurrent && attribute != cudaGraphMemAttrReservedMemCurrent)
+    if (attribute != cudaGraphMemAttrUsedMemCurrent &&
+        attribute != cudaGraphMemAttrReservedMemCurrent)
       return cudaErrorInvalidValue;
     return deliver(static_cast<std::uint64_t*>(value),
                    GraphMemory::total_bytes(*HEDDLE_TRY(session.device(device))));
@@ -234,9 +239,8 @@ cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType
 
 // Nothing is held beyond what graphs name.
 cudaError_t cudaDeviceGraphMemTrim(int device) {
-  return with_session([&](Session& session) -> Outcome {
-    return HEDDLE_TRY(session.device(device))->health();
-  });
+  return with_session(
+      [&](Session& session) -> Outcome { return HEDDLE_TRY(session.device(device))->health(); });
 }
 
 cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
@@ -247,8 +251,8 @@ cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph,
                                          cudaGraphInstantiateFlagUseNodePriority;
     if (!executable || (flags & ~known))
       return cudaErrorInvalidValue;
-    return deliver(executable,
-                   HEDDLE_TRY(session.executables.add(HEDDLE_TRY(ExecutableGraph::create(source)))));
+    return deliver(executable, HEDDLE_TRY(session.executables.add(
+                                   HEDDLE_TRY(ExecutableGraph::create(source)))));
   });
 }
 

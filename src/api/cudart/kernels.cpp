@@ -66,17 +66,23 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 grid, dim3 block, void** a
   return launch_kernel(kernel, {to_dim3(grid), to_dim3(block), sharedBytes, arguments}, stream);
 }
 
-cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
-  return launch_kernel(kernel, {to_dim3(grid), to_dim3(block), sharedBytes, arguments, true}, stream);
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 grid, dim3 block, void** arguments,
+                                        size_t sharedBytes, cudaStream_t stream) {
+  return launch_kernel(kernel, {to_dim3(grid), to_dim3(block), sharedBytes, arguments, true},
+                       stream);
 }
 
-cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
+cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* configuration, const void* kernel,
+                                void** arguments) {
   if (!configuration || (configuration->numAttrs > 0 && !configuration->attrs))
     return Outcome(cudaErrorInvalidValue).finish();
-  Launch launch{to_dim3(configuration->gridDim), to_dim3(configuration->blockDim), configuration->dynamicSmemBytes, arguments};
+  Launch launch{to_dim3(configuration->gridDim), to_dim3(configuration->blockDim),
+                configuration->dynamicSmemBytes, arguments};
   // The other attributes that the headers have are only hints.
-  for (const cudaLaunchAttribute& attribute : std::span(configuration->attrs, configuration->numAttrs))
-    launch.cooperative |= attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
+  for (const cudaLaunchAttribute& attribute :
+       std::span(configuration->attrs, configuration->numAttrs))
+    launch.cooperative |=
+        attribute.id == cudaLaunchAttributeCooperative && attribute.val.cooperative;
   return launch_kernel(kernel, launch, configuration->stream);
 }
 

@@ -66,11 +66,15 @@ HEDDLE_EXPORT cudaError_t cudaEventRecordWithFlags_ptsz(cudaEvent_t event, cudaS
   return cudaEventRecordWithFlags(event, or_own(stream), flags);
 }
 
-HEDDLE_EXPORT cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
+HEDDLE_EXPORT cudaError_t cudaLaunchCooperativeKernel_ptsz(const void* kernel, dim3 grid,
+                                                           dim3 block, void** arguments,
+                                                           size_t sharedBytes,
+                                                           cudaStream_t stream) {
   return cudaLaunchCooperativeKernel(kernel, grid, block, arguments, sharedBytes, or_own(stream));
 }
 
-HEDDLE_EXPORT cudaError_t cudaMallocFromPoolAsync_ptsz(void** pointer, size_t size, cudaMemPool_t pool, cudaStream_t stream) {
+HEDDLE_EXPORT cudaError_t cudaMallocFromPoolAsync_ptsz(void** pointer, size_t size,
+                                                       cudaMemPool_t pool, cudaStream_t stream) {
   return cudaMallocFromPoolAsync(pointer, size, pool, or_own(stream));
 }
 
@@ -78,11 +82,16 @@ HEDDLE_EXPORT cudaError_t cudaGraphLaunch_ptsz(cudaGraphExec_t executable, cudaS
   return cudaGraphLaunch(executable, or_own(stream));
 }
 
-HEDDLE_EXPORT cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream, cudaStreamCaptureMode mode) {
+HEDDLE_EXPORT cudaError_t cudaStreamBeginCapture_ptsz(cudaStream_t stream,
+                                                      cudaStreamCaptureMode mode) {
   return cudaStreamBeginCapture(or_own(stream), mode);
 }
 
-HEDDLE_EXPORT cudaError_t cudaStreamBeginCaptureToGraph_ptsz(cudaStream_t stream, cudaGraph_t graph, const cudaGraphNode_t* dependencies, const cudaGraphEdgeData* edges, size_t count, cudaStreamCaptureMode mode) {
+HEDDLE_EXPORT cudaError_t cudaStreamBeginCaptureToGraph_ptsz(cudaStream_t stream, cudaGraph_t graph,
+                                                             const cudaGraphNode_t* dependencies,
+                                                             const cudaGraphEdgeData* edges,
+                                                             size_t count,
+                                                             cudaStreamCaptureMode mode) {
   return cudaStreamBeginCaptureToGraph(or_own(stream), graph, dependencies, edges, count, mode);
 }
 
@@ -90,19 +99,28 @@ HEDDLE_EXPORT cudaError_t cudaStreamEndCapture_ptsz(cudaStream_t stream, cudaGra
   return cudaStreamEndCapture(or_own(stream), graph);
 }
 
-HEDDLE_EXPORT cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status) {
+HEDDLE_EXPORT cudaError_t cudaStreamIsCapturing_ptsz(cudaStream_t stream,
+                                                     cudaStreamCaptureStatus* status) {
   return cudaStreamIsCapturing(or_own(stream), status);
 }
 
-HEDDLE_EXPORT cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream, cudaStreamCaptureStatus* status, unsigned long long* id, cudaGraph_t* graph, const cudaGraphNode_t** dependencies, size_t* count) {
+HEDDLE_EXPORT cudaError_t cudaStreamGetCaptureInfo_ptsz(cudaStream_t stream,
+                                                        cudaStreamCaptureStatus* status,
+                                                        unsigned long long* id, cudaGraph_t* graph,
+                                                        const cudaGraphNode_t** dependencies,
+                                                        size_t* count) {
   return cudaStreamGetCaptureInfo(or_own(stream), status, id, graph, dependencies, count);
 }
 
-HEDDLE_EXPORT cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream, cudaGraphNode_t* dependencies, size_t count, unsigned int flags) {
+HEDDLE_EXPORT cudaError_t cudaStreamUpdateCaptureDependencies_ptsz(cudaStream_t stream,
+                                                                   cudaGraphNode_t* dependencies,
+                                                                   size_t count,
+                                                                   unsigned int flags) {
   return cudaStreamUpdateCaptureDependencies(or_own(stream), dependencies, count, flags);
 }
 
-HEDDLE_EXPORT cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* configuration, const void* kernel, void** arguments) {
+HEDDLE_EXPORT cudaError_t cudaLaunchKernelExC_ptsz(const cudaLaunchConfig_t* configuration,
+                                                   const void* kernel, void** arguments) {
   cudaLaunchConfig_t own = configuration ? *configuration : cudaLaunchConfig_t();
   own.stream = or_own(own.stream);
   return cudaLaunchKernelExC(configuration ? &own : nullptr, kernel, arguments);

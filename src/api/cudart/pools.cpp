@@ -71,8 +71,8 @@ cudaError_t cudaMemPoolCreate(cudaMemPool_t* pool, const cudaMemPoolProps* prope
   return with_pools([&](Session& session, Pools& pools) -> Outcome {
     if (!pool || !properties)
       return cudaErrorInvalidValue;
-    return deliver(pool,
-                   pools.add({HEDDLE_TRY(device_of_pool(session, *properties)), properties->maxSize}));
+    return deliver(
+        pool, pools.add({HEDDLE_TRY(device_of_pool(session, *properties)), properties->maxSize}));
   });
 }
 
@@ -155,7 +155,8 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t p
       return allocate_in_graph(session, *capturing, *found.device, pointer, size);
     if (found.most_bytes != 0 && size > found.most_bytes - found.used)
       return cudaErrorMemoryAllocation;
-    std::byte* start = HEDDLE_TRY(session.runtime().allocate(*found.device, size, MemoryKind::Device));
+    std::byte* start =
+        HEDDLE_TRY(session.runtime().allocate(*found.device, size, MemoryKind::Device));
     session.pools.charges[start] = {pool, size};
     found.peak = std::max(found.peak, found.used += size);
     return deliver(pointer, start);

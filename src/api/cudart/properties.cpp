@@ -18,11 +18,14 @@ void describe_textures(cudaDeviceProp& cuda) {
   cuda.maxTexture1DLinear = max_linear_texture_size;
   cuda.maxTexture1D = cuda.maxTexture1DMipmap = cuda.maxTextureCubemap = size;
   cuda.maxSurface1D = cuda.maxSurfaceCubemap = size;
-  for (int* flat : {cuda.maxTexture2D, cuda.maxTexture2DMipmap, cuda.maxTexture2DGather, cuda.maxSurface2D})
+  for (int* flat :
+       {cuda.maxTexture2D, cuda.maxTexture2DMipmap, cuda.maxTexture2DGather, cuda.maxSurface2D})
     std::ranges::copy(std::array{size, size}, flat);
-  for (int* layered : {cuda.maxTexture1DLayered, cuda.maxTextureCubemapLayered, cuda.maxSurface1DLayered, cuda.maxSurfaceCubemapLayered})
+  for (int* layered : {cuda.maxTexture1DLayered, cuda.maxTextureCubemapLayered,
+                       cuda.maxSurface1DLayered, cuda.maxSurfaceCubemapLayered})
     std::ranges::copy(std::array{size, depth}, layered);
-  for (int* deep : {cuda.maxTexture3D, cuda.maxTexture3DAlt, cuda.maxTexture2DLayered, cuda.maxSurface3D, cuda.maxSurface2DLayered})
+  for (int* deep : {cuda.maxTexture3D, cuda.maxTexture3DAlt, cuda.maxTexture2DLayered,
+                    cuda.maxSurface3D, cuda.maxSurface2DLayered})
     std::ranges::copy(std::array{size, size, depth}, deep);
   std::ranges::copy(std::array{size, size, INT_MAX}, cuda.maxTexture2DLinear);
 }

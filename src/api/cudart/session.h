@@ -1,12 +1,12 @@
 #pragma once
 
-#include "api/cudart/handle_table.h"
-#include "api/cudart/outcome.h"
-#include "runtime/per_thread.h"
-#include "runtime/runtime.h"
 #include "api/cudart/arrays.h"
 #include "api/cudart/captures.h"
+#include "api/cudart/handle_table.h"
+#include "api/cudart/outcome.h"
 #include "api/cudart/pools.h"
+#include "runtime/per_thread.h"
+#include "runtime/runtime.h"
 
 #include <deque>
 #include <map>

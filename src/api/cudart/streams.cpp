@@ -7,7 +7,8 @@ namespace heddle::cudart {
 namespace {
 
 /// A stream that waits for a captured event joins that capture.
-Outcome wait_in_capture(Session& session, Stream& stream, const EventObject& event, bool is_external) {
+Outcome wait_in_capture(Session& session, Stream& stream, const EventObject& event,
+                        bool is_external) {
   CapturingStream* capturing = as_capturing(stream);
   if (is_external) {
     HEDDLE_TRY(capturing->add(work::AwaitEvent{event.event, event.device}));
@@ -19,7 +20,8 @@ Outcome wait_in_capture(Session& session, Stream& stream, const EventObject& eve
   if (&stream == &stream.device().default_stream())
     return cudaErrorStreamCaptureImplicit;
   if (!capturing)
-    capturing = session.captures.add(stream, capture, session.runtime().allocations()).stand_in.get();
+    capturing =
+        session.captures.add(stream, capture, session.runtime().allocations()).stand_in.get();
   if (capturing->capture != capture)
     return cudaErrorStreamCaptureMerge;
   capturing->join(event.captured_nodes);
@@ -81,7 +83,8 @@ cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
 }
 
 // This advises a cache that no device of Heddle's sets aside.
-cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute, const cudaLaunchAttributeValue* value) {
+cudaError_t cudaStreamSetAttribute(cudaStream_t stream, cudaLaunchAttributeID attribute,
+                                   const cudaLaunchAttributeValue* value) {
   return with_stream(stream, [&](Session&, Stream&) {
     return valid_if(value && attribute == cudaLaunchAttributeAccessPolicyWindow);
   });

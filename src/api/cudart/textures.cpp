@@ -27,18 +27,20 @@ struct Texels {
 };
 
 /// The format has been checked.
-Expected<Texels> texels_in_memory(void* start, const cudaChannelFormatDesc& format, std::size_t width,
-                                  std::size_t height, std::size_t pitch) {
+Expected<Texels> texels_in_memory(void* start, const cudaChannelFormatDesc& format,
+                                  std::size_t width, std::size_t height, std::size_t pitch) {
   if (!start || (reinterpret_cast<std::uintptr_t>(start) | pitch) % 4 != 0)
     return user_error(ErrorCode::InvalidValue,
                       "the memory of a texture and its pitch must be aligned to 4 bytes");
   if (width == 0 || height == 0 || width > max_linear_texture_size || height > max_texture_size ||
       (height > 1 && pitch < width * channel_count(format) * format.x / 8))
     return user_error(ErrorCode::InvalidValue,
-                      "a texture cannot be {} by {} texels, with a pitch of {} bytes", width, height,
-                      pitch);
+                      "a texture cannot be {} by {} texels, with a pitch of {} bytes", width,
+                      height, pitch);
   return Texels{format,
-                {{static_cast<char*>(start), pitch, 0,
+                {{static_cast<char*>(start),
+                  pitch,
+                  0,
                   {static_cast<int>(width), static_cast<int>(height), 1}}}};
 }
 
@@ -109,8 +111,8 @@ Outcome describe_sampling(const cudaTextureDesc& given, const cudaResourceDesc& 
   return cudaSuccess;
 }
 
-Outcome create_object(Session& session, cudaTextureObject_t* handle, const cudaResourceDesc& resource,
-                      std::optional<cudaTextureDesc> sampling) {
+Outcome create_object(Session& session, cudaTextureObject_t* handle,
+                      const cudaResourceDesc& resource, std::optional<cudaTextureDesc> sampling) {
   if (resource.resType >= cudaResourceTypeLinear && channel_count(resource.res.linear.desc) == 0)
     return cudaErrorInvalidChannelDescriptor;
   const Texels texels = HEDDLE_TRY(texels_of(session, resource));
@@ -118,12 +120,14 @@ Outcome create_object(Session& session, cudaTextureObject_t* handle, const cudaR
                            .channel_bytes = static_cast<unsigned>(texels.format.x / 8),
                            .is_signed = texels.format.f == cudaChannelFormatKindSigned};
   std::ranges::copy(texels.levels, made.levels);
-  if (const Outcome checked = sampling ? describe_sampling(*sampling, resource, texels, made) : Outcome();
+  if (const Outcome checked =
+          sampling ? describe_sampling(*sampling, resource, texels, made) : Outcome();
       checked.code() != cudaSuccess)
     return checked;
 
   Device& device = session.current_device();
-  std::byte* start = HEDDLE_TRY(session.runtime().allocate(device, sizeof made, MemoryKind::Device));
+  std::byte* start =
+      HEDDLE_TRY(session.runtime().allocate(device, sizeof made, MemoryKind::Device));
   HEDDLE_TRY(copy_now(device, flat_copy(start, reinterpret_cast<std::byte*>(&made), sizeof made)));
   *handle = reinterpret_cast<std::uintptr_t>(start);
   const std::scoped_lock lock(session.arrays.objects_mutex);
@@ -131,7 +135,8 @@ Outcome create_object(Session& session, cudaTextureObject_t* handle, const cudaR
   return cudaSuccess;
 }
 
-template <class Body> cudaError_t with_object(cudaTextureObject_t handle, bool is_texture, Body body) {
+template <class Body>
+cudaError_t with_object(cudaTextureObject_t handle, bool is_texture, Body body) {
   return with_session([&](Session& session) -> Outcome {
     const std::scoped_lock lock(session.arrays.objects_mutex);
     const auto found = session.arrays.objects.find(handle);
@@ -157,7 +162,8 @@ cudaError_t destroy_object(cudaTextureObject_t handle, bool is_texture) {
 extern "C" {
 
 cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaResourceDesc* resource,
-                                    const cudaTextureDesc* sampling, const cudaResourceViewDesc* view) {
+                                    const cudaTextureDesc* sampling,
+                                    const cudaResourceViewDesc* view) {
   return with_session([&](Session& session) -> Outcome {
     if (view)
       return user_error(ErrorCode::NotSupported, "views of a texture's resource are not supported");
@@ -166,7 +172,8 @@ cudaError_t cudaCreateTextureObject(cudaTextureObject_t* texture, const cudaReso
   });
 }
 
-cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaResourceDesc* resource) {
+cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface,
+                                    const cudaResourceDesc* resource) {
   return with_session([&](Session& session) -> Outcome {
     return surface && resource && resource->resType == cudaResourceTypeArray
                ? create_object(session, surface, *resource, std::nullopt)
@@ -174,23 +181,30 @@ cudaError_t cudaCreateSurfaceObject(cudaSurfaceObject_t* surface, const cudaReso
   });
 }
 
-cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) { return destroy_object(texture, true); }
+cudaError_t cudaDestroyTextureObject(cudaTextureObject_t texture) {
+  return destroy_object(texture, true);
+}
 
-cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) { return destroy_object(surface, false); }
+cudaError_t cudaDestroySurfaceObject(cudaSurfaceObject_t surface) {
+  return destroy_object(surface, false);
+}
 
-cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource, cudaTextureObject_t texture) {
+cudaError_t cudaGetTextureObjectResourceDesc(cudaResourceDesc* resource,
+                                             cudaTextureObject_t texture) {
   return with_object(texture, true, [&](Session&, const TextureObject& object) {
     return deliver(resource, object.resource);
   });
 }
 
-cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling, cudaTextureObject_t texture) {
+cudaError_t cudaGetTextureObjectTextureDesc(cudaTextureDesc* sampling,
+                                            cudaTextureObject_t texture) {
   return with_object(texture, true, [&](Session&, const TextureObject& object) {
     return deliver(sampling, *object.sampling);
   });
 }
 
-cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource, cudaSurfaceObject_t surface) {
+cudaError_t cudaGetSurfaceObjectResourceDesc(cudaResourceDesc* resource,
+                                             cudaSurfaceObject_t surface) {
   return with_object(surface, false, [&](Session&, const TextureObject& object) {
     return deliver(resource, object.resource);
   });

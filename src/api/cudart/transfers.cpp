@@ -46,17 +46,22 @@ Outcome check_copy(Session& session, work::CopyMemory& work, cudaMemcpyKind kind
   if (!pitches_fit(copy.to, copy.extent) || !pitches_fit(copy.from, copy.extent))
     return cudaErrorInvalidPitchValue;
   const bool both = kind == cudaMemcpyDeviceToDevice;
-  work.to = HEDDLE_TRY(residence_of(session, copy.to, copy.extent, both || kind == cudaMemcpyHostToDevice, "destination of a copy"));
-  work.from = HEDDLE_TRY(residence_of(session, copy.from, copy.extent, both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
+  work.to =
+      HEDDLE_TRY(residence_of(session, copy.to, copy.extent, both || kind == cudaMemcpyHostToDevice,
+                              "destination of a copy"));
+  work.from = HEDDLE_TRY(residence_of(session, copy.from, copy.extent,
+                                      both || kind == cudaMemcpyDeviceToHost, "source of a copy"));
   return cudaSuccess;
 }
 
 Expected<MemoryKind> check_fill(Session& session, const Device& device, const Fill& fill) {
   if (!pitches_fit(fill.to, fill.extent))
     return quiet_error(ErrorCode::InvalidValue);
-  const Residence to = HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
+  const Residence to =
+      HEDDLE_TRY(residence_of(session, fill.to, fill.extent, true, "destination of a memset"));
   if (!can_reach(device, to))
-    return user_error(ErrorCode::InvalidValue, "the destination of a memset is the memory of another kind of device");
+    return user_error(ErrorCode::InvalidValue,
+                      "the destination of a memset is the memory of another kind of device");
   return to->kind;
 }
 
@@ -64,7 +69,8 @@ Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route rout
   Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
   HEDDLE_TRY(stream.device().health());
   work::CopyMemory checked{.copy = copy};
-  if (const Outcome outcome = check_copy(session, checked, kind); outcome.code() != cudaSuccess || copy.extent.empty())
+  if (const Outcome outcome = check_copy(session, checked, kind);
+      outcome.code() != cudaSuccess || copy.extent.empty())
     return outcome;
   if (stream.is_capturing())
     return route.synchronous ? stream.synchronize() : stream.copy(copy);

@@ -3,13 +3,13 @@
 #include "codegen/amdgpu/memory.h"
 #include "codegen/amdgpu/operations.h"
 #include "codegen/amdgpu/target.h"
+#include "codegen/common/arithmetic.h"
 #include "codegen/common/machine_code.h"
 #include "codegen/gpu/lowering.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "ir/shared_layout.h"
-#include "codegen/common/arithmetic.h"
 
 #include <llvm/IR/DebugInfo.h>
 

@@ -106,11 +106,13 @@ void use_half_instructions(Module& module, bool has_arithmetic) {
       ir::replace(*call, builder.CreateFPExt(builder.CreateBitCast(bits, builder.getHalfTy()),
                                              call->getType()));
     } else if (name == "__heddle_half_from_float") {
-      ir::replace(*call, builder.CreateZExt(builder.CreateBitCast(narrowed(0), builder.getInt16Ty()),
-                                            call->getType()));
+      ir::replace(*call,
+                  builder.CreateZExt(builder.CreateBitCast(narrowed(0), builder.getInt16Ty()),
+                                     call->getType()));
     } else if (name == "__heddle_odd_half_fused" && has_arithmetic) {
-      ir::replace(*call, builder.CreateFPExt(builder.CreateFMA(narrowed(0), narrowed(1), narrowed(2)),
-                                             call->getType()));
+      ir::replace(*call,
+                  builder.CreateFPExt(builder.CreateFMA(narrowed(0), narrowed(1), narrowed(2)),
+                                      call->getType()));
     }
   }
 }

@@ -1,6 +1,7 @@
 // The order of the SIMD back end's stages. docs/cpu-backend.md tells the same story at length.
 #include "codegen/cpu/cpu.h"
 
+#include "codegen/cpu/meetings.h"
 #include "codegen/cpu/memory_space.h"
 #include "codegen/cpu/obstacles.h"
 #include "codegen/cpu/polling.h"
@@ -15,7 +16,6 @@
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
-#include "codegen/cpu/meetings.h"
 
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -68,7 +68,9 @@ Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch) {
     constexpr unsigned most_meetings = 100;
     const unsigned meetings = add_meetings(kernel, *plan.regions, *plan.shapes);
     if (meetings > most_meetings)
-      return user_error(ErrorCode::NotSupported, "lanes may come apart to {} warp operations, which is more than {}", meetings, most_meetings);
+      return user_error(ErrorCode::NotSupported,
+                        "lanes may come apart to {} warp operations, which is more than {}",
+                        meetings, most_meetings);
     return meetings == 0 ? std::move(plan) : plan_for(usual);
   }
   const unsigned best = choose_width(kernel, *plan.regions, *plan.shapes);
@@ -123,7 +125,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   {
     const Plan plan = HEDDLE_TRY(choose_plan(kernel, request.specialisation));
     kernel.finish_stage("regions");
-    
+
     describe(kernel, plan);
     schedule_regions(kernel, *plan.regions, *plan.shapes);
     scratch_bytes = plan.scratch_bytes;

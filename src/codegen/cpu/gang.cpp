@@ -17,8 +17,9 @@ namespace {
 
 constexpr unsigned most_rows = 4;
 constexpr StringLiteral marker_prefix = "heddle.";
-constexpr auto marker_names = std::to_array<StringLiteral>(
-    {"gang", "row", "column", "scratch", "yield", "meet", "post", "collect", "restore", "save", "suspend"});
+constexpr auto marker_names =
+    std::to_array<StringLiteral>({"gang", "row", "column", "scratch", "yield", "meet", "post",
+                                  "collect", "restore", "save", "suspend"});
 
 /// A block's axes with those of extent 1 last, so that a 1 x N block is tiled like an N x 1 block.
 std::array<unsigned, 3> long_axes_first(Dim3 block) {

@@ -15,7 +15,8 @@ bool waits_for_lanes(const Instruction& instruction) {
   if (!ir::is_warp_operation(instruction) || ir::op_of(instruction) == ir::Op::ActiveMask)
     return false;
   const auto* mask = dyn_cast<Instruction>(instruction.getOperand(0));
-  return !mask || ir::op_of(*mask) != ir::Op::ActiveMask || mask->getParent() != instruction.getParent();
+  return !mask || ir::op_of(*mask) != ir::Op::ActiveMask ||
+         mask->getParent() != instruction.getParent();
 }
 
 using Numbers = SmallPtrSet<const MDNode*, 16>;
@@ -47,7 +48,9 @@ void find_opposed(const FlowNode& loop, const Shapes& shapes, Numbers& found) {
 
 /// Whether some lanes of a warp may be left polling while others go on.
 bool lanes_poll_apart(const Regions& regions, const Shapes& shapes) {
-  const auto polls = [&](unsigned next) { return regions.all()[next].start == Region::Start::Yield; };
+  const auto polls = [&](unsigned next) {
+    return regions.all()[next].start == Region::Start::Yield;
+  };
   return any_of(enumerate(regions.all()), [&](const auto& region) {
     return any_of(region.value().successors, polls) &&
            (shapes.step() == Level::Lane || shapes.survival(region.index()) == Level::Lane);
@@ -58,7 +61,8 @@ bool lanes_poll_apart(const Regions& regions, const Shapes& shapes) {
 /// brings them together.
 class Stragglers {
 public:
-  explicit Stragglers(SetVector<Instruction*>& meetings) : meetings_(meetings), opposed_(meetings) {}
+  explicit Stragglers(SetVector<Instruction*>& meetings)
+      : meetings_(meetings), opposed_(meetings) {}
 
   void follow_from(Instruction& parting) {
     pending_.insert({parting.getNextNode(), nullptr});
@@ -174,10 +178,12 @@ Value* MeetingPlace::release(Value* gang_index, Value* waiting, Value* polling) 
     PHINode* so_far = gang_.CreatePHI(none->getType(), 2);
     Value* first = gang_.CreateBinaryIntrinsic(Intrinsic::cttz, left, gang_.getTrue());
     Value* mask = gang_.CreateFreeze(gang_.CreateLoad(
-        none->getType(), gang_.CreateInBoundsGEP(none->getType(), address(gang_index, Masks), first)));
+        none->getType(),
+        gang_.CreateInBoundsGEP(none->getType(), address(gang_index, Masks), first)));
     Value* group = gang_.CreateAnd(left, gang_.bits(gang_.CreateICmpEQ(masks, gang_.splat(mask))));
     Value* missing = gang_.CreateAnd({mask, may_come, gang_.CreateNot(group)});
-    Value* released = gang_.CreateSelect(gang_.CreateIsNull(missing), gang_.CreateOr(so_far, group), so_far);
+    Value* released =
+        gang_.CreateSelect(gang_.CreateIsNull(missing), gang_.CreateOr(so_far, group), so_far);
     Value* rest = gang_.CreateXor(left, group);
     left->addIncoming(all_waiting, before);
     left->addIncoming(rest, loop);

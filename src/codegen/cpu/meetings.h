@@ -1,5 +1,5 @@
-// Warp operations whose lanes may not arrive in lock-step: those on both sides of a divergent branch,
-// and those that lanes reach after polling apart.
+// Warp operations whose lanes may not arrive in lock-step: those on both sides of a divergent
+// branch, and those that lanes reach after polling apart.
 #pragma once
 
 #include "codegen/cpu/gang_builder.h"

@@ -248,7 +248,8 @@ Regions::Regions(Function& kernel) {
   removeUnreachableBlocks(kernel);
   regions_.push_back({nullptr, Region::Start::Entry});
   ResumePoints points;
-  for (const Region::Start start : {Region::Start::Barrier, Region::Start::Yield, Region::Start::Meet}) {
+  for (const Region::Start start :
+       {Region::Start::Barrier, Region::Start::Yield, Region::Start::Meet}) {
     for (CallInst* call : ir::collect<CallInst>(kernel)) {
       if (resume_point(*call) == start) {
         points[call->getParent()->splitBasicBlock(call)] = regions_.size();

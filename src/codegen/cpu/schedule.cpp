@@ -1,9 +1,9 @@
 #include "codegen/cpu/schedule.h"
 
 #include "codegen/cpu/linearise.h"
+#include "codegen/cpu/meetings.h"
 #include "codegen/cpu/slot_storage.h"
 #include "codegen/host/context.h"
-#include "codegen/cpu/meetings.h"
 
 namespace heddle::cpu {
 
@@ -174,15 +174,18 @@ private:
       return gang_.CreateICmpUGE(points, ConstantInt::get(points->getType(), first_region(start)));
     };
     Value* waiting = from(Region::Start::Meet);
-    Value* released = meeting_place_->release(gang_index_, waiting, gang_.CreateXor(from(Region::Start::Yield), waiting));
-    return gang_.blend(gang_.CreateXor(waiting, released), ConstantInt::get(points->getType(), exited), points);
+    Value* released = meeting_place_->release(gang_index_, waiting,
+                                              gang_.CreateXor(from(Region::Start::Yield), waiting));
+    return gang_.blend(gang_.CreateXor(waiting, released),
+                       ConstantInt::get(points->getType(), exited), points);
   }
 
   /// Whether some threads may exit in `region` while others go on.
   bool loses_threads(unsigned region) const {
-    return gang_.shapes().survival(region) != Level::Block; }
+    return gang_.shapes().survival(region) != Level::Block;
+  }
 
-/// The regions that may start with some threads gone.
+  /// The regions that may start with some threads gone.
   std::vector<bool> find_ragged_regions() const {
     SetVector<unsigned> found;
     for (const auto [number, region] : enumerate(regions_))

@@ -10,7 +10,8 @@ namespace heddle::cpu {
 ///
 /// Usually all threads are in step: they meet the same barriers, so one scalar says which region is
 /// next. Otherwise each lane has its own resume point. The block is then swept repeatedly, for the
-/// lanes that have yielded or are meeting while there are any, and else for those that wait at barriers.
+/// lanes that have yielded or are meeting while there are any, and else for those that wait at
+/// barriers.
 llvm::Function* schedule_regions(host::Kernel& kernel, const Regions& regions,
                                  const Shapes& shapes);
 

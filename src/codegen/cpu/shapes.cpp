@@ -16,7 +16,7 @@ Shapes::Shapes(const Regions& regions, const GangLayout& layout, bool compact)
     : layout_(layout), compact_(compact), slots_(regions.slot_types().size()) {
   for (const Region& region : regions.all()) {
     flows_.emplace_back(*region.function);
- suspends_.push_back(find_suspend(*region.function));
+    suspends_.push_back(find_suspend(*region.function));
     if (region.start == Region::Start::Yield)
       step_ = Level::Gang;
     if (region.start == Region::Start::Meet)
@@ -59,7 +59,8 @@ Level Shapes::attendance(const FlowNode& node) const {
 Level Shapes::survival(unsigned region) const {
   Level level = Level::Block;
   if (const CallInst* suspend = suspends_[region])
-    for (const FlowNode* node = &flow(region).node_of(*suspend->getParent()); node->parent; node = node->parent)
+    for (const FlowNode* node = &flow(region).node_of(*suspend->getParent()); node->parent;
+         node = node->parent)
       level = std::max(level, attendance(*node));
   return level;
 }

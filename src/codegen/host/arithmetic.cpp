@@ -32,7 +32,9 @@ Value* estimate_reciprocal_sqrt(IRBuilderBase& builder, Value* value) {
   }
   if (!type)
     return builder.CreateExtractElement(pieces.front(), std::uint64_t{0});
-  return pieces.size() == 1 ? builder.CreateShuffleVector(pieces.front(), createSequentialMask(0, lanes, 0)) : concatenateVectors(builder, pieces);
+  return pieces.size() == 1
+             ? builder.CreateShuffleVector(pieces.front(), createSequentialMask(0, lanes, 0))
+             : concatenateVectors(builder, pieces);
 }
 
 } // namespace

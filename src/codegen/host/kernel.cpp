@@ -1,5 +1,6 @@
 #include "codegen/host/kernel.h"
 
+#include "codegen/common/arithmetic.h"
 #include "codegen/common/machine_code.h"
 #include "codegen/host/shared_object.h"
 #include "codegen/host/subnormals.h"
@@ -7,7 +8,6 @@
 #include "ir/queries.h"
 #include "protocol/host_abi.h"
 #include "protocol/image.h"
-#include "codegen/common/arithmetic.h"
 
 #include <llvm/MC/MCSubtargetInfo.h>
 

@@ -1,5 +1,6 @@
 #include "codegen/nvptx/nvptx.h"
 
+#include "codegen/common/arithmetic.h"
 #include "codegen/common/kernel.h"
 #include "codegen/common/machine_code.h"
 #include "codegen/nvptx/arithmetic.h"
@@ -10,7 +11,6 @@
 #include "ir/dialect.h"
 #include "ir/rewrite.h"
 #include "ir/shared_layout.h"
-#include "codegen/common/arithmetic.h"
 
 #include <llvm/IR/DebugInfo.h>
 

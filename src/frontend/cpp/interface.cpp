@@ -1,11 +1,11 @@
 #include "frontend/cpp/interface.h"
 
+#include "frontend/cpp/direct_calls.h"
 #include "frontend/cpp/from_nvptx.h"
 #include "ir/arguments.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/shared_layout.h"
-#include "frontend/cpp/direct_calls.h"
 #include "protocol/child_queue.h"
 
 #include <llvm/Analysis/ConstantFolding.h>
@@ -140,9 +140,10 @@ std::vector<KernelInfo> describe_kernels(Module& module) {
                    .static_shared_bytes = static_cast<std::uint32_t>(std::min<std::uint64_t>(
                        ir::lay_out_shared(function).static_bytes, UINT32_MAX)),
                    .max_threads = launch_bound(function),
- .architecture = static_cast<std::uint32_t>(function.getFnAttributeAsParsedInteger(architecture_attribute)),
- .address = address_of(function),
- .has_children = queue && ir::reachable_from(function).contains(queue)});
+                   .architecture = static_cast<std::uint32_t>(
+                       function.getFnAttributeAsParsedInteger(architecture_attribute)),
+                   .address = address_of(function),
+                   .has_children = queue && ir::reachable_from(function).contains(queue)});
     for (const auto& [offset, size] : arguments.parameters)
       kernel.parameters.push_back({offset, size});
   }

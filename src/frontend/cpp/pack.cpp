@@ -3,12 +3,12 @@
 #include "frontend/cpp/direct_calls.h"
 #include "frontend/cpp/from_nvptx.h"
 #include "frontend/cpp/interface.h"
+#include "frontend/ptx/inline_ptx.h"
 #include "ir/dialect.h"
 #include "ir/module_io.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "ir/verify.h"
-#include "frontend/ptx/inline_ptx.h"
 #include "protocol/child_queue.h"
 
 #include <llvm/Linker/Linker.h>
@@ -51,7 +51,7 @@ void merge_dynamic_shared(Module& module) {
 /// Makes an image of a module that holds the whole of its device program.
 Expected<ImageReply> seal(Module& module, const ir::DeviceLibrary& library) {
   ir::prune(module, is_visible_to_host);
-    define_lone_externals(module);
+  define_lone_externals(module);
   merge_dynamic_shared(module);
   make_calls_direct(module);
   HEDDLE_TRY(ptx::lower_inline_ptx(module));
@@ -88,7 +88,7 @@ Status check_defined_once(const Module& linked, const Module& added) {
 Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& library) {
   LLVMContext context;
   const std::unique_ptr<Module> module = HEDDLE_TRY(ir::read_bitcode(request.bitcode, context));
-    
+
   translate_from_nvptx(*module);
   record_architecture(*module, request.architecture);
   if (request.flush_subnormals)

@@ -1,6 +1,6 @@
 // Asynchronous copies, which are done at once, and the barriers in memory that wait for them.
-#include "frontend/ptx/families.h"
 #include "frontend/ptx/addresses.h"
+#include "frontend/ptx/families.h"
 
 namespace heddle::ptx {
 namespace asynchronous_lowerings {
@@ -76,8 +76,8 @@ void copy(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"mbarrier", barrier},
-      {"cp", copy},
+    {"mbarrier", barrier},
+    {"cp", copy},
 };
 
 } // namespace asynchronous_lowerings

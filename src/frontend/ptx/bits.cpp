@@ -1,4 +1,5 @@
-// Logic, shifts and bit fields. Unlike those of LLVM, a shift by the whole width or more is defined.
+// Logic, shifts and bit fields. Unlike those of LLVM, a shift by the whole width or more is
+// defined.
 #include "frontend/ptx/families.h"
 
 namespace heddle::ptx {
@@ -133,8 +134,7 @@ void make_mask(Emitter& ptx) {
 }
 
 void extend(Emitter& ptx) {
-  ptx.write(
-      keep_low_bits(ptx, bits_at(ptx, 1), take_count_reader(ptx)(2), ptx.type().is_signed()));
+  ptx.write(keep_low_bits(ptx, bits_at(ptx, 1), take_count_reader(ptx)(2), ptx.type().is_signed()));
 }
 
 void permute(Emitter& ptx) {
@@ -160,24 +160,24 @@ void permute(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"and", logic<llvm::Instruction::And>},
-      {"or", logic<llvm::Instruction::Or>},
-      {"xor", logic<llvm::Instruction::Xor>},
-      {"not", invert},
-      {"cnot", logical_not},
-      {"lop3", look_up},
-      {"shl", left},
-      {"shr", right},
-      {"shf", funnel},
-      {"popc", count_ones},
-      {"clz", count_leading_zeros},
-      {"brev", reverse},
-      {"bfind", find_top_bit},
-      {"bfe", extract},
-      {"bfi", insert},
-      {"bmsk", make_mask},
-      {"szext", extend},
-      {"prmt", permute},
+    {"and", logic<llvm::Instruction::And>},
+    {"or", logic<llvm::Instruction::Or>},
+    {"xor", logic<llvm::Instruction::Xor>},
+    {"not", invert},
+    {"cnot", logical_not},
+    {"lop3", look_up},
+    {"shl", left},
+    {"shr", right},
+    {"shf", funnel},
+    {"popc", count_ones},
+    {"clz", count_leading_zeros},
+    {"brev", reverse},
+    {"bfind", find_top_bit},
+    {"bfe", extract},
+    {"bfi", insert},
+    {"bmsk", make_mask},
+    {"szext", extend},
+    {"prmt", permute},
 };
 
 } // namespace bit_lowerings

@@ -10,14 +10,29 @@ using enum llvm::CmpInst::Predicate;
 
 std::optional<Relation> take_relation(Emitter& ptx, Type type) {
   if (type.is_real())
-    return ptx.choose<Relation>({{"eq", FCMP_OEQ}, {"ne", FCMP_ONE}, {"lt", FCMP_OLT},
-                                 {"le", FCMP_OLE}, {"gt", FCMP_OGT}, {"ge", FCMP_OGE},
-                                 {"equ", FCMP_UEQ}, {"neu", FCMP_UNE}, {"ltu", FCMP_ULT},
-                                 {"leu", FCMP_ULE}, {"gtu", FCMP_UGT}, {"geu", FCMP_UGE},
-                                 {"num", FCMP_ORD}, {"nan", FCMP_UNO}});
-  const auto found = ptx.choose<Relation>({{"eq", ICMP_EQ}, {"ne", ICMP_NE}, {"lt", ICMP_ULT},
-                                           {"le", ICMP_ULE}, {"gt", ICMP_UGT}, {"ge", ICMP_UGE},
-                                           {"lo", ICMP_ULT}, {"ls", ICMP_ULE}, {"hi", ICMP_UGT},
+    return ptx.choose<Relation>({{"eq", FCMP_OEQ},
+                                 {"ne", FCMP_ONE},
+                                 {"lt", FCMP_OLT},
+                                 {"le", FCMP_OLE},
+                                 {"gt", FCMP_OGT},
+                                 {"ge", FCMP_OGE},
+                                 {"equ", FCMP_UEQ},
+                                 {"neu", FCMP_UNE},
+                                 {"ltu", FCMP_ULT},
+                                 {"leu", FCMP_ULE},
+                                 {"gtu", FCMP_UGT},
+                                 {"geu", FCMP_UGE},
+                                 {"num", FCMP_ORD},
+                                 {"nan", FCMP_UNO}});
+  const auto found = ptx.choose<Relation>({{"eq", ICMP_EQ},
+                                           {"ne", ICMP_NE},
+                                           {"lt", ICMP_ULT},
+                                           {"le", ICMP_ULE},
+                                           {"gt", ICMP_UGT},
+                                           {"ge", ICMP_UGE},
+                                           {"lo", ICMP_ULT},
+                                           {"ls", ICMP_ULE},
+                                           {"hi", ICMP_UGT},
                                            {"hs", ICMP_UGE}});
   return found && type.is_signed() ? llvm::ICmpInst::getSignedPredicate(*found) : found;
 }
@@ -40,7 +55,8 @@ llvm::SmallVector<Value*, 3> compare(Emitter& ptx, Type type) {
   results.push_back(ptx.CreateNot(results.front()));
 
   using Logic = llvm::Instruction::BinaryOps;
-  if (const auto logic = ptx.choose<Logic>({{"and", Logic::And}, {"or", Logic::Or}, {"xor", Logic::Xor}}))
+  if (const auto logic =
+          ptx.choose<Logic>({{"and", Logic::And}, {"or", Logic::Or}, {"xor", Logic::Xor}}))
     for (Value*& result : results)
       result = ptx.CreateBinOp(*logic, result, ptx.read(3, pred));
   return results;
@@ -79,10 +95,10 @@ void select_by_sign(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"setp", set_predicate},
-      {"set", set},
-      {"selp", select},
-      {"slct", select_by_sign},
+    {"setp", set_predicate},
+    {"set", set},
+    {"selp", select},
+    {"slct", select_by_sign},
 };
 
 } // namespace comparison_lowerings

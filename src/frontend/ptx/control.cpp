@@ -27,12 +27,8 @@ void sleep(Emitter& ptx) { ptx.operand(0); }
 void depend(Emitter& ptx) { ptx.require(!ptx.take_any({"wait", "launch_dependents"}).empty()); }
 
 constexpr Lowering all[] = {
-      {"bra", branch},
-      {"exit", exit},
-      {"trap", trap},
-      {"brkpt", trap},
-      {"nanosleep", sleep},
-      {"griddepcontrol", depend},
+    {"bra", branch}, {"exit", exit},       {"trap", trap},
+    {"brkpt", trap}, {"nanosleep", sleep}, {"griddepcontrol", depend},
 };
 
 } // namespace control_lowerings

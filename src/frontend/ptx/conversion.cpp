@@ -70,7 +70,8 @@ Value* real_to_integer(Emitter& ptx, Value* real, Type to, Type from) {
 /// rounding again is as good as rounding once.
 Value* to_wide_real(Emitter& ptx, Value* value, Type to, Type from, Rounding rounding) {
   llvm::Type* type = to == f64 ? ptx.getDoubleTy() : ptx.getFloatTy();
-  const bool is_exact = from.is_real() ? from != f64 || to == f64 : from.bits() <= (to == f64 ? 32 : 16);
+  const bool is_exact =
+      from.is_real() ? from != f64 || to == f64 : from.bits() <= (to == f64 ? 32 : 16);
   if (is_exact || (rounding == Rounding::Nearest && !to.is_narrow_real()))
     return ptx.CreateCast(
         llvm::CastInst::getCastOpcode(value, from.is_signed(), type, /*DstIsSigned=*/true), value,
@@ -132,8 +133,8 @@ void convert(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"mov", move},
-      {"cvt", convert},
+    {"mov", move},
+    {"cvt", convert},
 };
 
 } // namespace conversion_lowerings

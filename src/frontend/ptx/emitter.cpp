@@ -2,8 +2,6 @@
 
 #include "frontend/ptx/special_registers.h"
 
-
-
 namespace heddle::ptx {
 
 Emitter::Emitter(const Instruction& instruction, Scopes& scopes, llvm::Instruction& position)

@@ -14,9 +14,9 @@ using llvm::Value;
 
 /// Emits kernel IR for one instruction, and gives its lowering the modifiers and operands.
 ///
-/// A lowering takes the modifiers that it understands. One that is left, or an operand that is never
-/// looked at, is an error, so nothing is silently ignored. After an error, operands read as poison
-/// and the lowering simply runs on.
+/// A lowering takes the modifiers that it understands. One that is left, or an operand that is
+/// never looked at, is an error, so nothing is silently ignored. After an error, operands read as
+/// poison and the lowering simply runs on.
 class Emitter : public llvm::IRBuilder<> {
 public:
   /// Inserts before `position`.
@@ -29,7 +29,8 @@ public:
   bool take(StringRef modifier);
   /// The first modifier that is one of `choices`, or else "".
   StringRef take_any(std::initializer_list<StringRef> choices);
-  template <class T> std::optional<T> choose(std::initializer_list<std::pair<StringRef, T>> choices) {
+  template <class T>
+  std::optional<T> choose(std::initializer_list<std::pair<StringRef, T>> choices) {
     for (const auto& [modifier, meaning] : choices)
       if (take(modifier))
         return meaning;

@@ -8,7 +8,6 @@
 
 #include <llvm/IR/InlineAsm.h>
 
-
 #include <set>
 
 namespace heddle::ptx {

@@ -5,7 +5,6 @@
 namespace heddle::ptx {
 namespace integer_lowerings {
 
-
 namespace intrinsic = llvm::Intrinsic;
 
 /// Adds or subtracts, taking the carry if the opcode ends in 'c' and setting it for .cc.
@@ -54,7 +53,8 @@ void multiply(Emitter& ptx) { ptx.write(product(ptx)); }
 
 void multiply_add(Emitter& ptx) {
   Value* term = product(ptx);
-  ptx.write(accumulate(ptx, term, ptx.read(3, b32.with_bits(term->getType()->getIntegerBitWidth()))));
+  ptx.write(
+      accumulate(ptx, term, ptx.read(3, b32.with_bits(term->getType()->getIntegerBitWidth()))));
 }
 
 void add_difference(Emitter& ptx) {
@@ -98,24 +98,24 @@ void dot_product(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"add", add},
-      {"addc", add},
-      {"sub", add},
-      {"subc", add},
-      {"mul", multiply},
-      {"mul24", multiply},
-      {"mad", multiply_add},
-      {"madc", multiply_add},
-      {"mad24", multiply_add},
-      {"sad", add_difference},
-      {"div", divide<llvm::Instruction::SDiv,llvm::Instruction::UDiv>},
-      {"rem", divide<llvm::Instruction::SRem,llvm::Instruction::URem>},
-      {"abs", absolute},
-      {"neg", negate},
-      {"min", extreme},
-      {"max", extreme},
-      {"dp4a", dot_product},
-      {"dp2a", dot_product},
+    {"add", add},
+    {"addc", add},
+    {"sub", add},
+    {"subc", add},
+    {"mul", multiply},
+    {"mul24", multiply},
+    {"mad", multiply_add},
+    {"madc", multiply_add},
+    {"mad24", multiply_add},
+    {"sad", add_difference},
+    {"div", divide<llvm::Instruction::SDiv, llvm::Instruction::UDiv>},
+    {"rem", divide<llvm::Instruction::SRem, llvm::Instruction::URem>},
+    {"abs", absolute},
+    {"neg", negate},
+    {"min", extreme},
+    {"max", extreme},
+    {"dp4a", dot_product},
+    {"dp2a", dot_product},
 };
 
 } // namespace integer_lowerings

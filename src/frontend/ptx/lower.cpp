@@ -25,7 +25,8 @@ public:
   Status run() {
     declare_labels();
     while (!rest_.empty())
-      HEDDLE_TRY(std::visit([this](const auto& held) { return lower(held); }, rest_.consume_front()));
+      HEDDLE_TRY(
+          std::visit([this](const auto& held) { return lower(held); }, rest_.consume_front()));
     return {};
   }
 
@@ -39,9 +40,8 @@ private:
       if (depth < 0)
         return;
       if (const auto* label = std::get_if<Label>(&statement); label && depth == 0)
-        scopes_.declare_label(
-            label->name,
-            llvm::BasicBlock::Create(position_.getContext(), "", position_.getFunction()));
+        scopes_.declare_label(label->name, llvm::BasicBlock::Create(position_.getContext(), "",
+                                                                    position_.getFunction()));
     }
   }
 
@@ -69,8 +69,8 @@ private:
   Status lower(const Label& label) {
     llvm::BasicBlock* target = scopes_.find_label(label.name);
     if (!target || !target->empty())
-      return user_error(ErrorCode::CompileFailed, "the label '{}' is not one of a kind in its scope",
-                        label.name.str());
+      return user_error(ErrorCode::CompileFailed,
+                        "the label '{}' is not one of a kind in its scope", label.name.str());
     llvm::BasicBlock* before = position_.getParent();
     llvm::BranchInst::Create(before->splitBasicBlock(&position_), target);
     before->getTerminator()->setSuccessor(0, target);

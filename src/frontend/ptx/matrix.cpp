@@ -2,8 +2,8 @@
 //
 // They are tiles of eight rows. Four lanes share a row, and lane 4 * row + n holds the row's nth
 // register. In a product the right factor is transposed, so its rows are the result's columns.
-#include "frontend/ptx/families.h"
 #include "frontend/ptx/addresses.h"
+#include "frontend/ptx/families.h"
 #include "frontend/ptx/reals.h"
 
 namespace heddle::ptx {
@@ -16,8 +16,8 @@ Value* from_lane(Emitter& ptx, Value* value, Value* lane) {
   const unsigned bits = value->getType()->getPrimitiveSizeInBits();
   Value* whole = ptx.reinterpret(value, ptx.getIntNTy(bits));
   for (const unsigned word : llvm::seq(bits / 32))
-    words.push_back(ptx.op(Op::ShuffleIndex, {ptx.getInt32(~0U), ptx.field(whole, word, 32), lane,
-                                              ptx.getInt32(32)}));
+    words.push_back(ptx.op(
+        Op::ShuffleIndex, {ptx.getInt32(~0U), ptx.field(whole, word, 32), lane, ptx.getInt32(32)}));
   return ptx.reinterpret(ptx.pack(words), value->getType());
 }
 
@@ -67,8 +67,8 @@ void multiply(Emitter& ptx) {
                    left.elements == 1 && left.bits() >= 8 && result.bits() >= 16 &&
                    summed_as(result).bits() >= std::max(result.bits(), addend.bits()) &&
                    addend.bits() >= 16 &&
-                   llvm::all_equal({summed_as(result), summed_as(left), summed_as(right),
-                                    summed_as(addend)})))
+                   llvm::all_equal(
+                       {summed_as(result), summed_as(left), summed_as(right), summed_as(addend)})))
     return;
   const unsigned tile_rows = shape->first / 8;
   const unsigned steps = shape->second / tile_depth;
@@ -124,8 +124,8 @@ void load(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"mma", multiply},
-      {"ldmatrix", load},
+    {"mma", multiply},
+    {"ldmatrix", load},
 };
 
 } // namespace matrix_lowerings

@@ -1,6 +1,6 @@
 // Loads, stores, atomics and fences.
-#include "frontend/ptx/families.h"
 #include "frontend/ptx/addresses.h"
+#include "frontend/ptx/families.h"
 
 namespace heddle::ptx {
 namespace memory_lowerings {
@@ -27,7 +27,8 @@ llvm::SyncScope::ID take_scope(Emitter& ptx) {
 /// one access, since libraries count on a GPU not tearing it.
 struct Access {
   Access(Emitter& ptx, unsigned address_index)
-      : type(ptx.type()), count(ptx.choose<unsigned>({{"v2", 2}, {"v4", 4}, {"v8", 8}}).value_or(1)),
+      : type(ptx.type()),
+        count(ptx.choose<unsigned>({{"v2", 2}, {"v4", 4}, {"v8", 8}}).value_or(1)),
         order(take_order(ptx)), scope(take_scope(ptx)),
         is_volatile(!ptx.take_any({"volatile", "cv", "mmio"}).empty()),
         address(read_address(ptx, address_index, take_state_space(ptx))) {
@@ -89,12 +90,13 @@ void store(Emitter& ptx) {
   const Access access(ptx, 0);
   if (!ptx.require(access.type != pred && (!access.order || !isAcquireOrStronger(*access.order))))
     return;
-  const auto values = llvm::map_to_vector(
-      ptx.elements(1, access.count), [&](const Operand& each) { return ptx.read(each, access.type); });
+  const auto values = llvm::map_to_vector(ptx.elements(1, access.count), [&](const Operand& each) {
+    return ptx.read(each, access.type);
+  });
   for (unsigned first = 0; first < access.count; first += access.per_piece)
-    access.apply_order(
-        ptx, *ptx.CreateAlignedStore(ptx.pack(llvm::ArrayRef(values).slice(first, access.per_piece)),
-                                     access.piece_address(ptx, first), access.alignment()));
+    access.apply_order(ptx, *ptx.CreateAlignedStore(
+                                ptx.pack(llvm::ArrayRef(values).slice(first, access.per_piece)),
+                                access.piece_address(ptx, first), access.alignment()));
 }
 
 std::optional<Update> take_update(Emitter& ptx, Type type) {
@@ -143,9 +145,9 @@ void atomic(Emitter& ptx) {
 }
 
 void fence(Emitter& ptx) {
-  const AtomicOrdering order = take_order(ptx).value_or(
-      ptx.opcode() == "membar" ? AtomicOrdering::SequentiallyConsistent
-                               : AtomicOrdering::AcquireRelease);
+  const AtomicOrdering order =
+      take_order(ptx).value_or(ptx.opcode() == "membar" ? AtomicOrdering::SequentiallyConsistent
+                                                        : AtomicOrdering::AcquireRelease);
   if (ptx.require(order != AtomicOrdering::Monotonic))
     ptx.CreateFence(order, take_scope(ptx));
 }
@@ -166,7 +168,9 @@ void test_space(Emitter& ptx) {
   Value* is_shared = ptx.CreateIsNotNull(
       ptx.op(ir::Op::IsShared, to_pointer(ptx, ptx.operand(1), Addressing::Pointer)));
   if (ptx.require(!space.empty()))
-    ptx.write(space == "global" ? ptx.CreateNot(is_shared) : space.starts_with("shared") ? is_shared : ptx.getFalse());
+    ptx.write(space == "global"             ? ptx.CreateNot(is_shared)
+              : space.starts_with("shared") ? is_shared
+                                            : ptx.getFalse());
 }
 
 void prefetch(Emitter& ptx) {
@@ -176,17 +180,17 @@ void prefetch(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"ld", load},
-      {"ldu", load},
-      {"st", store},
-      {"atom", atomic},
-      {"red", atomic},
-      {"fence", fence},
-      {"membar", fence},
-      {"cvta", convert_address},
-      {"isspacep", test_space},
-      {"prefetch", prefetch},
-      {"prefetchu", prefetch},
+    {"ld", load},
+    {"ldu", load},
+    {"st", store},
+    {"atom", atomic},
+    {"red", atomic},
+    {"fence", fence},
+    {"membar", fence},
+    {"cvta", convert_address},
+    {"isspacep", test_space},
+    {"prefetch", prefetch},
+    {"prefetchu", prefetch},
 };
 
 } // namespace memory_lowerings

@@ -11,7 +11,8 @@ Value* widen_real(Emitter& ptx, Value* element, Type type) {
   if (!type.is_narrow_real())
     return element;
   if (type.kind == Type::Kind::Float)
-    return ptx.library("half_to_float", ptx.getFloatTy(), ptx.CreateZExt(element, ptx.getInt32Ty()));
+    return ptx.library("half_to_float", ptx.getFloatTy(),
+                       ptx.CreateZExt(element, ptx.getInt32Ty()));
   return ptx.CreateBitCast(ptx.pack({ptx.getInt16(0), element}), ptx.getFloatTy());
 }
 

@@ -73,7 +73,8 @@ private:
       return {};
     }
     if (name != ".reg" && !name.starts_with(".reg."))
-      return user_error(ErrorCode::CompileFailed, "the directive '{}' is not supported", name.str());
+      return user_error(ErrorCode::CompileFailed, "the directive '{}' is not supported",
+                        name.str());
     const StringRef type = (name == ".reg" ? word() : name.substr(name.rfind('.'))).ltrim('.');
     do {
       Declaration declaration{.type = type, .name = word()};

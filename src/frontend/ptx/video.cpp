@@ -71,25 +71,11 @@ void packed(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"vadd", scalar},
-      {"vsub", scalar},
-      {"vabsdiff", scalar},
-      {"vmin", scalar},
-      {"vmax", scalar},
-      {"vshl", scalar},
-      {"vshr", scalar},
-      {"vadd2", packed},
-      {"vsub2", packed},
-      {"vavrg2", packed},
-      {"vabsdiff2", packed},
-      {"vmin2", packed},
-      {"vmax2", packed},
-      {"vadd4", packed},
-      {"vsub4", packed},
-      {"vavrg4", packed},
-      {"vabsdiff4", packed},
-      {"vmin4", packed},
-      {"vmax4", packed},
+    {"vadd", scalar},      {"vsub", scalar},   {"vabsdiff", scalar},  {"vmin", scalar},
+    {"vmax", scalar},      {"vshl", scalar},   {"vshr", scalar},      {"vadd2", packed},
+    {"vsub2", packed},     {"vavrg2", packed}, {"vabsdiff2", packed}, {"vmin2", packed},
+    {"vmax2", packed},     {"vadd4", packed},  {"vsub4", packed},     {"vavrg4", packed},
+    {"vabsdiff4", packed}, {"vmin4", packed},  {"vmax4", packed},
 };
 
 } // namespace video_lowerings

@@ -24,7 +24,8 @@ void shuffle(Emitter& ptx) {
   Value* control = ptx.read(3, b32);
   Value* segment = ptx.CreateAnd(ptx.CreateLShr(control, 8), 31);
   const auto in_own_segment = [&](Value* offset) {
-    return ptx.CreateOr(ptx.CreateAnd(lane, segment), ptx.CreateAnd(offset, ptx.CreateNot(segment)));
+    return ptx.CreateOr(ptx.CreateAnd(lane, segment),
+                        ptx.CreateAnd(offset, ptx.CreateNot(segment)));
   };
   Value* bound = in_own_segment(ptx.CreateAnd(control, 31));
   Value* source = mode == "up"     ? ptx.CreateSub(lane, amount)
@@ -33,10 +34,10 @@ void shuffle(Emitter& ptx) {
                                    : in_own_segment(amount);
   Value* is_valid =
       mode == "up" ? ptx.CreateICmpSGE(source, bound) : ptx.CreateICmpSLE(source, bound);
-  ptx.write_pair(ptx.op(Op::ShuffleIndex, {take_members(ptx, 4), ptx.read(1, b32),
-                                           ptx.CreateSelect(is_valid, source, lane),
-                                           ptx.getInt32(32)}),
-                 is_valid);
+  ptx.write_pair(
+      ptx.op(Op::ShuffleIndex, {take_members(ptx, 4), ptx.read(1, b32),
+                                ptx.CreateSelect(is_valid, source, lane), ptx.getInt32(32)}),
+      is_valid);
 }
 
 void vote(Emitter& ptx) {
@@ -127,13 +128,8 @@ void barrier(Emitter& ptx) {
 }
 
 constexpr Lowering all[] = {
-      {"shfl", shuffle},
-      {"vote", vote},
-      {"activemask", active_mask},
-      {"match", match},
-      {"redux", reduce},
-      {"bar", barrier},
-      {"barrier", barrier},
+    {"shfl", shuffle}, {"vote", vote},   {"activemask", active_mask}, {"match", match},
+    {"redux", reduce}, {"bar", barrier}, {"barrier", barrier},
 };
 
 } // namespace warp_lowerings

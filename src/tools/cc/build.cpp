@@ -97,7 +97,7 @@ Status Build::pack(const Path& bitcode, const Path& image) {
   PackRequest request{.bitcode = HEDDLE_TRY(read_file(bitcode)),
                       .relocatable = options_.relocatable,
                       .flush_subnormals = options_.flush_subnormals.value_or(options_.fast_math),
- .architecture = options_.architecture()};
+                      .architecture = options_.architecture()};
   return write_file(image, HEDDLE_TRY(compiler_.ask(std::move(request))).image);
 }
 

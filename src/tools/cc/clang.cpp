@@ -102,7 +102,7 @@ Arguments cuda_flags(const Options& options, const Input& source) {
                   "-Xclang",
                   "-target-sdk-version=12.8",
                   "-fgpu-defer-diag",
- "-fplugin=" + dialect_plugin().string(),
+                  "-fplugin=" + dialect_plugin().string(),
                   "-cuid=" + compilation_id(options, source),
                   "-D__CUDACC__",
                   "-D__CUDACC_EXTENDED_LAMBDA__",
@@ -177,7 +177,9 @@ Status adapt_to_clang(Options& options) {
 
   const bool has_openmp = ::access(openmp_library().c_str(), R_OK) == 0;
   if (uses_openmp(options) && !has_openmp)
-    return user_error(ErrorCode::NotFound, "-fopenmp needs LLVM's OpenMP runtime; install libomp-dev and build Heddle again");
+    return user_error(
+        ErrorCode::NotFound,
+        "-fopenmp needs LLVM's OpenMP runtime; install libomp-dev and build Heddle again");
   // LLVM's runtime serves GCC's code too, but not the other way round.
   if (has_openmp && std::erase(options.libraries, "gomp") > 0)
     options.linker_flags.push_back(openmp_library());

@@ -57,11 +57,11 @@ void drop_toolkit_folders(Arguments& flags) {
 
 /// Whether Heddle's runtime takes the place of the library that -l would call `name`.
 Expected<bool> is_runtime_library(std::string_view name) {
-  constexpr std::array runtime{"cudart", "cudart_static", "cudadevrt", "cuda", "culibos", "nvToolsExt"};
-  constexpr std::array missing{"cublas", "cudnn",     "cufft",      "cufile",   "cupti",
-                               "curand", "cusolver",  "cusparse",   "cutensor", "nccl",
-                               "npp",    "nvJitLink", "nvblas",   "nvidia-ml",
-                               "nvjpeg", "nvrtc"};
+  constexpr std::array runtime{"cudart", "cudart_static", "cudadevrt",
+                               "cuda",   "culibos",       "nvToolsExt"};
+  constexpr std::array missing{"cublas",   "cudnn",     "cufft",    "cufile", "cupti", "curand",
+                               "cusolver", "cusparse",  "cutensor", "nccl",   "npp",   "nvJitLink",
+                               "nvblas",   "nvidia-ml", "nvjpeg",   "nvrtc"};
   if (std::ranges::any_of(missing, [&](const char* prefix) { return name.starts_with(prefix); }))
     return user_error(ErrorCode::NotSupported,
                       "-l{} is not supported: Heddle has no stand-in for this library of NVIDIA's",
@@ -132,9 +132,9 @@ Status avoid_real_toolkits(Options& options) {
 Status check_no_toolkit_headers(const Arguments& files) {
   std::error_code ignored;
   // The system's folders may hold a toolkit's headers, but hold much else too.
-  std::set<Path> cleared{"", "/usr/include", "/usr/local/include",
-                         canonical(toolkit_folder() / "include", ignored),
- canonical(toolkit_folder() / "include/cuda_runtime.h", ignored).parent_path()};
+  std::set<Path> cleared{
+      "", "/usr/include", "/usr/local/include", canonical(toolkit_folder() / "include", ignored),
+      canonical(toolkit_folder() / "include/cuda_runtime.h", ignored).parent_path()};
   for (const std::string& file : files)
     for (Path folder = std::filesystem::canonical(file, ignored).parent_path();
          cleared.insert(folder).second; folder = folder.parent_path())

@@ -1,10 +1,10 @@
 #include "attributes.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/Basic/AttrSubjectMatchRules.h>
+#include <clang/Basic/SourceManager.h>
 #include <clang/Sema/ParsedAttr.h>
 #include <clang/Sema/Sema.h>
-#include <clang/AST/ASTLambda.h>
-#include <clang/Basic/SourceManager.h>
 #include <clang/Sema/TemplateInstCallback.h>
 
 namespace heddle::dialect {
@@ -20,7 +20,8 @@ template <class Attribute> void ensure(Decl& declaration) {
 }
 
 bool is_users(const Decl& declaration) {
-  return !declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation());
+  return !declaration.getASTContext().getSourceManager().isInSystemHeader(
+      declaration.getLocation());
 }
 
 void apply_device(Sema&, Decl& declaration) {
@@ -48,7 +49,8 @@ void apply_shared(Sema& sema, Decl& declaration) {
 FunctionDecl* find_earlier_declaration(Sema& sema, FunctionDecl& function) {
   if (function.getDeclContext()->isDependentContext() && function.getFriendObjectKind())
     return nullptr;
-  for (NamedDecl* found : function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()))
+  for (NamedDecl* found :
+       function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()))
     if (FunctionDecl* earlier = found->getAsFunction();
         earlier && earlier != &function && is_users(*earlier) &&
         !sema.IsOverload(&function, earlier, /*UseMemberUsingDeclRules=*/false,
@@ -60,15 +62,17 @@ FunctionDecl* find_earlier_declaration(Sema& sema, FunctionDecl& function) {
 /// A declaration that says nothing takes what an earlier one said. Otherwise both get all places.
 void unite_places(FunctionDecl& earlier, FunctionDecl& later) {
   const auto on_device = [](const Decl& each) { return each.hasAttr<CUDADeviceAttr>(); };
-  const auto on_host = [&](const Decl& each) { return each.hasAttr<CUDAHostAttr>() || !on_device(each); };
+  const auto on_host = [&](const Decl& each) {
+    return each.hasAttr<CUDAHostAttr>() || !on_device(each);
+  };
   if (earlier.hasAttr<CUDAGlobalAttr>() || later.hasAttr<CUDAGlobalAttr>()) {
     ensure<CUDAGlobalAttr>(earlier);
     ensure<CUDAGlobalAttr>(later);
     return;
   }
   // Two definitions, one for each side, are Clang's overloading.
-  if (earlier.isDefined() && on_device(earlier) != on_device(later) && on_host(earlier) != on_host(later) &&
-      (later.hasAttr<CUDAHostAttr>() || on_device(later)))
+  if (earlier.isDefined() && on_device(earlier) != on_device(later) &&
+      on_host(earlier) != on_host(later) && (later.hasAttr<CUDAHostAttr>() || on_device(later)))
     return;
   if (!on_device(earlier) && !on_device(later))
     return;
@@ -108,7 +112,8 @@ public:
   void atTemplateBegin(const Sema&, const Sema::CodeSynthesisContext& context) override {
     outer_.push_back(sema_.getLangOpts().GPUAllowDeviceInit);
     const auto* function = dyn_cast_or_null<FunctionDecl>(context.Entity);
-    excuse_device_initialisers(sema_, function && (function->hasAttr<CUDADeviceAttr>() || function->hasAttr<CUDAGlobalAttr>()));
+    excuse_device_initialisers(sema_, function && (function->hasAttr<CUDADeviceAttr>() ||
+                                                   function->hasAttr<CUDAGlobalAttr>()));
   }
 
   void atTemplateEnd(const Sema&, const Sema::CodeSynthesisContext&) override {
@@ -133,7 +138,8 @@ template <const char* name, void apply(Sema&, Decl&)> struct Attribute final : P
     rules.emplace_back(attr::SubjectMatchRule_function, true);
   }
 
-  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration, const ParsedAttr&) const override {
+  AttrHandling handleDeclAttribute(Sema& sema, Decl* declaration,
+                                   const ParsedAttr&) const override {
     apply(sema, *declaration);
     return AttributeApplied;
   }
@@ -144,7 +150,8 @@ constexpr char device_name[] = "heddle_device";
 constexpr char function_name[] = "heddle_function";
 const ParsedAttrInfoRegistry::Add<Attribute<shared_name, apply_shared>> shared(shared_name, "");
 const ParsedAttrInfoRegistry::Add<Attribute<device_name, apply_device>> device(device_name, "");
-const ParsedAttrInfoRegistry::Add<Attribute<function_name, apply_function>> function(function_name, "");
+const ParsedAttrInfoRegistry::Add<Attribute<function_name, apply_function>> function(function_name,
+                                                                                     "");
 
 } // namespace
 
@@ -161,11 +168,13 @@ void finish_shared_variable(VarDecl& variable) {
   if (!marker || marker->getAnnotation() != pending_shared || variable.isTemplated() ||
       variable.getDeclContext()->isDependentContext())
     return;
-  if (const Expr* value = variable.getInit(); value && !isa<CXXConstructExpr>(value->IgnoreImplicit())) {
+  if (const Expr* value = variable.getInit();
+      value && !isa<CXXConstructExpr>(value->IgnoreImplicit())) {
     DiagnosticsEngine& diagnostics = variable.getASTContext().getDiagnostics();
-    diagnostics.Report(variable.getLocation(),
-                       diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
-                                                   "a __shared__ variable cannot have an initial value"));
+    diagnostics.Report(
+        variable.getLocation(),
+        diagnostics.getCustomDiagID(DiagnosticsEngine::Error,
+                                    "a __shared__ variable cannot have an initial value"));
   }
   variable.setInit(nullptr);
   variable.dropAttr<AnnotateAttr>();

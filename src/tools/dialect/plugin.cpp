@@ -8,7 +8,6 @@
 #include <clang/Frontend/FrontendPluginRegistry.h>
 #include <clang/Sema/SemaConsumer.h>
 
-
 namespace heddle::dialect {
 namespace {
 
@@ -43,7 +42,7 @@ public:
     return true;
   }
 
-  private:
+private:
   static void visit(Decl& declaration) {
     if (declaration.getASTContext().getSourceManager().isInSystemHeader(declaration.getLocation()))
       return;
@@ -52,7 +51,8 @@ public:
     if (const auto* kernel = dyn_cast<FunctionDecl>(&declaration);
         kernel && kernel->hasAttr<CUDAGlobalAttr>() && !kernel->isTemplated())
       llvm::for_each(kernel->parameters(), check_parameter);
-    if (auto* context = dyn_cast<DeclContext>(&declaration); context && !context->isDependentContext())
+    if (auto* context = dyn_cast<DeclContext>(&declaration);
+        context && !context->isDependentContext())
       for (Decl* inner : context->decls())
         visit(*inner);
   }
@@ -66,8 +66,6 @@ public:
                              "a kernel's parameter cannot hold or point to 'long double', which is "
                              "'double' on the device"));
   }
-
-  
 };
 
 class Dialect final : public PluginASTAction {

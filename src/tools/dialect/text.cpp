@@ -27,7 +27,8 @@ public:
     for (std::size_t index = 1; index < words_.size(); ++index) {
       if (word(index) == "<<<" || (word(index - 1) != "operator" && join_three(index, '<')))
         is_in_launch = true;
-      else if (word(index) == ">>>" || word(index) == ";" || (is_in_launch && join_three(index, '>')))
+      else if (word(index) == ">>>" || word(index) == ";" ||
+               (is_in_launch && join_three(index, '>')))
         is_in_launch = false;
       else if (word(index - 1) == "#" && word(index) == "pragma" && word(index + 1) == "unroll")
         check_unroll(index - 1);
@@ -36,7 +37,9 @@ public:
   }
 
 private:
-  StringRef word(std::size_t index) const { return index < words_.size() ? words_[index].text : ""; }
+  StringRef word(std::size_t index) const {
+    return index < words_.size() ? words_[index].text : "";
+  }
 
   void overwrite(std::size_t first, std::size_t last, StringRef text) {
     for (const char* place = word(first).begin(); place != word(last).end(); ++place) {

@@ -10,8 +10,8 @@ namespace {
 
 using namespace clang;
 
-/// Doubles each '%' that starts a name. One letter and a number, as in %r1, is Clang's way to modify
-/// an operand, but to nvcc a register.
+/// Doubles each '%' that starts a name. One letter and a number, as in %r1, is Clang's way to
+/// modify an operand, but to nvcc a register.
 std::string escape_registers(StringRef literal) {
   std::string escaped;
   for (std::size_t index = 0; index < literal.size(); ++index) {

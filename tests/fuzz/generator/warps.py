@@ -102,7 +102,7 @@ def masked_branch(scope: Scope) -> Statement | None:
         f"  const u32 {lanes} = __ballot_sync({scope.lanes}, enters);",
         "if (enters) {",
         _cooperating_block(_among(scope, lanes)),
-                "} else {",
+        "} else {",
         _among(scope, f"({scope.lanes} & ~{lanes})").block(2) if scope.chance(0.3) else [],
         "} }",
     )
