@@ -15,7 +15,8 @@ std::string source_name(const GlobalValue& symbol) {
 }
 
 bool is_own_header(StringRef file) {
-  return file.contains("include/heddle/") || file.contains("include/compat/");
+  return file.contains("include/heddle/") || file.contains("include/compat/") ||
+         file.contains("include/cuda_wrappers/");
 }
 
 SourceLocation location_of(const Instruction& instruction) {

@@ -100,3 +100,9 @@ extern "C" __global__ void services(void** memory, int count) {
   free(*memory);
   *memory = malloc(count);
 }
+
+// A flag and its value must not be torn apart, on any device.
+// ptx: st\.volatile\.global\.b64
+extern "C" __global__ void publish(uint2* slot, unsigned value) {
+  asm volatile("st.cg.v2.u32 [%0], {1, %1};" ::"l"(slot), "r"(value));
+}

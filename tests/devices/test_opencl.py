@@ -8,9 +8,16 @@ from workspace import HEDDLE, Workspace, kernel_printing
 
 BUILD = HEDDLE.parent.parent
 RUNTIME = BUILD / "packages/opencl"
-CORE = sorted((Path(__file__).parent.parent / "accept/core").glob("*.cu"))
+# The driver takes minutes to compile these.
+TOO_SLOW = {"cub_primitives", "thrust_algorithms"}
+CASES = sorted((Path(__file__).parent.parent / "accept").glob("*/*.cu"))
 # What the runtime lacks. It allows fewer threads to a block whose local arrays are large.
-REFUSED = {"indirect_calls": "recursion", "local_arrays": "a block with 256 threads"}
+REFUSED = {
+    "indirect_calls": r"\.cu:\d+: recursion",
+    "local_arrays": r"\.cu:\d+: a block with 256 threads",
+    "device_heap": "a heap for malloc in kernels",
+    "groups_grid_sync": "a cooperative launch",
+}
 
 
 @unittest.skipUnless(RUNTIME.exists(), "no OpenCL runtime: `make test` needs micromamba for one")
@@ -24,11 +31,11 @@ class Intel(Workspace):
         }
 
     def test_each_acceptance_program_passes_or_is_refused_by_name(self):
-        for source in CORE:
+        for source in (case for case in CASES if case.stem not in TOO_SLOW):
             with self.subTest(source.stem):
                 result = self.attempt(BUILD / "tests/accept" / source.stem)
                 if source.stem in REFUSED and result.returncode:
-                    words = rf"\.cu:\d+: {REFUSED[source.stem]} is not supported on this device"
+                    words = f"{REFUSED[source.stem]} is not supported on this device"
                     self.assertRegex(result.stderr, words)
                 else:
                     self.assertEqual(result.returncode, 0, result.stdout + result.stderr)

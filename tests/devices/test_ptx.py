@@ -46,11 +46,13 @@ class Assembly(WithPtx):
     def test_ptxas_accepts_every_kernel(self):
         accept = ROOT / "tests/accept"
         sources = [HERE / "instructions.cu", ROOT / "bench/speed/suite.cu"]
-        for source in sources + sorted(accept.glob("core/*.cu")):
+        for source in sources + sorted(accept.glob("*/*.cu")):
             flags = "".join(re.findall(r"(?m)^// flags:(.*)", source.read_text())).split()
+            built = self.folder / f"{source.stem}.o"
+            self.cc("-c", source, "-o", built, f"-I{accept}", "-arch=sm_80", *flags)
             for target in ("sm_75", "sm_90"):
                 with self.subTest(source=source.name, target=target):
-                    for file in self.emit(source, target, f"-I{accept}", "-arch=sm_80", *flags):
+                    for file in self.emit(built, target):
                         self.succeed(PTXAS, f"-arch={target}", file, "-o", "kernel.cubin")
 
 

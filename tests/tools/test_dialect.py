@@ -58,6 +58,10 @@ ACCEPTED = {
         "__device__ char d(); int size() { return sizeof(d()); }",
         "1",
     ),
+    "libcudacxx_without_assertions": (
+        "#define NDEBUG\n#include <cuda/pipeline>\n#undef NDEBUG\n#include <cassert>",
+        "(assert(out), cuda::make_pipeline().quit())",
+    ),
     "copied_index": ("__device__ int f() { auto b = blockIdx; return b.x + 1; }", "f()"),
 }
 
@@ -71,12 +75,15 @@ class Dialect(Workspace):
 
     def test_kernels_launch_kernels_in_streams_of_their_own(self):
         children = """
-            __global__ void set(int* x) { *x = 3; }
+            __device__ int seed = 100;
+            __global__ void add(int* x) { *x += 3; }
             __global__ void twice(int* x) { *x *= 2; }
             __device__ int start(int* x) {
               cudaStream_t stream;
               cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
-              set<<<1, 1, 0, stream>>>(x);
+              cudaMemsetAsync(&seed, 0, sizeof seed, stream);
+              add<<<1, 1, 0, stream>>>(&seed);
+              cudaMemcpyAsync(x, &seed, sizeof seed, cudaMemcpyDeviceToDevice, stream);
               twice<<<1, 1, 0, stream>>>(x);
               return cudaStreamDestroy(stream);
             }"""

@@ -14,6 +14,7 @@
 extern "C++" {
 
 #include "../../heddle/cuda/channels.h"
+#include "../../heddle/cuda/newer_forms.h"
 
 /* Memory */
 

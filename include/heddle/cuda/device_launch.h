@@ -39,6 +39,16 @@ HEDDLE_INTRINSIC void cudaGraphSetConditional(cudaGraphConditionalHandle handle,
   *reinterpret_cast<unsigned*>(handle) = value;
 }
 
+inline __device__ const char* cudaGetErrorString(cudaError_t error) {
+  switch (error) {
+#define HEDDLE_CUDA_ERROR(name, value, description)                                                \
+  case name: return description;
+#include "errors.def"
+#undef HEDDLE_CUDA_ERROR
+  }
+  return "unrecognized error code";
+}
+
 #if defined(__CUDACC_RDC__)
 
 HEDDLE_INLINE cudaError_t cudaStreamCreateWithFlags(cudaStream_t* stream, unsigned flags) {
@@ -60,22 +70,44 @@ HEDDLE_INLINE cudaError_t cudaEventDestroy(cudaEvent_t) { return cudaSuccess; }
 HEDDLE_INLINE cudaError_t cudaGetLastError() { return cudaSuccess; }
 HEDDLE_INLINE cudaError_t cudaPeekAtLastError() { return cudaSuccess; }
 
-inline __device__ const char* cudaGetErrorString(cudaError_t error) {
-  switch (error) {
-#define HEDDLE_CUDA_ERROR(name, value, description)                                                \
-  case name: return description;
-#include "errors.def"
-#undef HEDDLE_CUDA_ERROR
-  }
-  return "unrecognized error code";
-}
-
 HEDDLE_INLINE cudaError_t cudaMalloc(void** pointer, size_t size) {
   *pointer = malloc(size);
   return *pointer || size == 0 ? cudaSuccess : cudaErrorMemoryAllocation;
 }
 HEDDLE_INLINE cudaError_t cudaFree(void* pointer) {
   free(pointer);
+  return cudaSuccess;
+}
+
+namespace heddle {
+namespace builtin {
+
+template <class Byte> __global__ void copy_in_order(Byte* to, const Byte* from, size_t bytes) {
+  for (size_t i = threadIdx.x; i < bytes; i += blockDim.x)
+    to[i] = from[i];
+}
+
+template <class Byte> __global__ void fill_in_order(Byte* to, Byte value, size_t bytes) {
+  for (size_t i = threadIdx.x; i < bytes; i += blockDim.x)
+    to[i] = value;
+}
+
+} // namespace builtin
+} // namespace heddle
+
+// Templates, so that only a file that calls one has its kernel.
+template <class Byte = char>
+HEDDLE_INLINE cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, cudaMemcpyKind,
+                                          cudaStream_t stream = 0) {
+  heddle::builtin::copy_in_order<<<1, 256, 0, stream>>>(static_cast<Byte*>(to),
+                                                        static_cast<const Byte*>(from), bytes);
+  return cudaSuccess;
+}
+
+template <class Byte = char>
+HEDDLE_INLINE cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes,
+                                          cudaStream_t stream = 0) {
+  heddle::builtin::fill_in_order<<<1, 256, 0, stream>>>(static_cast<Byte*>(to), Byte(value), bytes);
   return cudaSuccess;
 }
 

@@ -6,7 +6,7 @@
 
 #include <cuda/barrier>
 
-namespace cuda {
+_LIBCUDACXX_BEGIN_NAMESPACE_CUDA
 
 enum class pipeline_role { producer, consumer };
 
@@ -124,4 +124,4 @@ __device__ void memcpy_async(const Group& group, void* target, const void* sourc
   heddle::builtin::copy_share(target, source, size_t(bytes), group.thread_rank(), group.size());
 }
 
-} // namespace cuda
+_LIBCUDACXX_END_NAMESPACE_CUDA

@@ -5,12 +5,22 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "protocol/image.h"
+#include <llvm/IR/DiagnosticInfo.h>
 
 namespace heddle::codegen {
 
 using namespace llvm;
 
 namespace {
+
+/// That a `#pragma unroll` had no effect, say, is nothing for a running program to print.
+struct OptimiserSilencer final : DiagnosticHandler {
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    return isa<DiagnosticInfoOptimizationBase>(diagnostic) ||
+           diagnostic.getKind() == DK_OptimizationFailure ||
+           DiagnosticHandler::handleDiagnostics(diagnostic);
+  }
+};
 
 bool orders_threads(const Instruction& instruction) {
   return ir::is_barrier(instruction) || ir::is_warp_operation(instruction) ||
@@ -59,6 +69,7 @@ Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, b
   kernel.explain_ = explain;
   kernel.context_ = std::make_unique<LLVMContext>();
   kernel.context_->setDiscardValueNames(!explain);
+  kernel.context_->setDiagnosticHandler(std::make_unique<OptimiserSilencer>());
   kernel.module_ = HEDDLE_TRY(ir::read_bitcode(image.bitcode, *kernel.context_));
   Module& module = kernel.module();
 

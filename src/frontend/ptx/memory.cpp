@@ -33,8 +33,8 @@ struct Access {
         is_volatile(!ptx.take_any({"volatile", "cv", "mmio"}).empty()),
         address(read_address(ptx, address_index, take_state_space(ptx))) {
     ptx.take("weak");
-    // A program that bypasses the first cache usually means to see what other blocks write.
-    is_volatile |= ptx.opcode() == "ld" && ptx.take("cg") && !ptx.take("nc");
+    // A program that bypasses the first cache usually means to signal to other blocks.
+    is_volatile |= !ptx.take_any({"cg", "wt"}).empty() && !ptx.take("nc");
     take_cache_hints(ptx, 2);
     constexpr unsigned widest_access = 128;
     per_piece = order || is_volatile ? std::min(count, widest_access / type.bits()) : 1;

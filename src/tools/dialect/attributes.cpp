@@ -84,9 +84,24 @@ void unite_places(FunctionDecl& earlier, FunctionDecl& later) {
   }
 }
 
+/// A library may declare a C function for both sides, where Heddle has one for each.
+void leave_to_host(FunctionDecl& function) {
+  if (!function.hasAttr<CUDAHostAttr>() || !function.hasAttr<CUDADeviceAttr>() ||
+      !function.isInExternCContext())
+    return;
+  const auto is_for_device = [](const NamedDecl* other) {
+    return other->hasAttr<CUDADeviceAttr>() && !other->hasAttr<CUDAHostAttr>();
+  };
+  if (llvm::any_of(function.getDeclContext()->getRedeclContext()->lookup(function.getDeclName()),
+                   is_for_device))
+    function.dropAttr<CUDADeviceAttr>();
+}
+
 void apply_function(Sema& sema, Decl& declaration) {
   auto* function = dyn_cast<FunctionDecl>(&declaration);
-  if (!function || !is_users(*function) || function->isInvalidDecl() || function->isConstexpr() ||
+  if (function && !is_users(*function))
+    return leave_to_host(*function);
+  if (!function || function->isInvalidDecl() || function->isConstexpr() ||
       isLambdaCallOperator(function))
     return;
   if (FunctionDecl* earlier = find_earlier_declaration(sema, *function))

@@ -1,0 +1,17 @@
+// A second suite for ../speed/compare, with kernels from other fields.
+#include "../speed/harness/bench.h"
+
+#include "workloads/bitonic.h"
+#include "workloads/clusters.h"
+#include "workloads/convolution.h"
+#include "workloads/drift.h"
+#include "workloads/edit_distance.h"
+#include "workloads/graph_search.h"
+#include "workloads/heat.h"
+#include "workloads/life.h"
+#include "workloads/merge_ranks.h"
+#include "workloads/molecules.h"
+#include "workloads/seams.h"
+#include "workloads/shortest_paths.h"
+#include "workloads/softmax.h"
+#include "workloads/spheres.h"
