@@ -18,6 +18,8 @@ public:
       : program_(std::move(program)) {}
   ~CompileProcess();
 
+  const std::filesystem::path& program() const { return program_; }
+
   /// Fails with CompilerCrashed if the process dies twice.
   template <class R> Expected<typename R::Reply> ask(R request) {
     auto response = decode<Response<R>>(HEDDLE_TRY(exchange(encode(Request(std::move(request))))));

@@ -54,6 +54,23 @@ struct Specialisation {
   bool operator==(const Specialisation&) const = default;
 };
 
+/// An integer among a kernel's arguments.
+struct ArgumentWord {
+  std::uint32_t offset = 0;
+  std::uint32_t bytes = 0;
+  /// In a Refinement, its value. Otherwise, the greatest value that would be worth knowing.
+  std::uint64_t value = 0;
+};
+
+/// How to compile a kernel again, once it has run for long enough to repay that.
+struct Refinement {
+  std::vector<ArgumentWord> arguments;
+  bool second_width = false;      ///< Whether to take the cost model's second choice.
+  bool other_prefetching = false; ///< Whether to prefetch in just the loops that usually do not.
+
+  bool has_choices() const { return second_width || other_prefetching; }
+};
+
 /// One decision of a back end, for `heddle explain`.
 struct Remark {
   SourceLocation location;
@@ -74,6 +91,7 @@ struct CompiledKernel {
   std::uint64_t scratch_bytes = 0; ///< Simd: working memory for one block.
   std::uint64_t stack_bytes = 0;   ///< Stack for one call of the entry point, recursion aside.
   bool flush_subnormals = false;   ///< Whether to run it with the processor flushing them to zero.
+  Refinement prospects;            ///< What might make the code faster.
   std::vector<Remark> remarks;
   std::vector<Listing> listings;
 };
@@ -86,6 +104,7 @@ struct CompileRequest {
   Backend backend = Backend::Simd;
   InstructionSet instruction_set = InstructionSet::Native;
   Specialisation specialisation;
+  Refinement refinement;
   bool explain = false; ///< Whether to return remarks and listings.
 };
 

@@ -53,14 +53,22 @@ CompileService::CompileService(const Installation& installation, const Processor
       toolchain_(encode(Toolchain{stamp_of(installation.compile_program()),
                                   stamp_of(installation.device_library()), processor.identity})) {}
 
+Digest CompileService::key_of(const auto& subject) const {
+  return Digest::of(encode(std::pair(toolchain_, subject)));
+}
+
+template <class Reply> std::optional<Reply> CompileService::look_up(Digest key) const {
+  const std::optional<Bytes> entry = cache_.load(key);
+  return entry ? decode<Reply>(*entry) : std::nullopt;
+}
+
 template <class MakeRequest>
 auto CompileService::ask(const auto& subject, MakeRequest make_request)
     -> Expected<typename std::invoke_result_t<MakeRequest>::Reply> {
   using Reply = typename std::invoke_result_t<MakeRequest>::Reply;
-  const Digest key = Digest::of(encode(std::pair(toolchain_, subject)));
-  if (const std::optional<Bytes> entry = cache_.load(key))
-    if (std::optional<Reply> reply = decode<Reply>(*entry))
-      return *std::move(reply);
+  const Digest key = key_of(subject);
+  if (std::optional<Reply> reply = look_up<Reply>(key))
+    return *std::move(reply);
   Expected<Reply> reply = process_.ask(make_request());
   if (reply)
     cache_.store(key, encode(*reply));
@@ -75,7 +83,8 @@ Expected<CompiledKernel> CompileService::compile(const LinkedImage& image, const
                                         .kernel = kernel.symbol,
                                         .backend = variant.backend,
                                         .instruction_set = variant.instruction_set,
-                                        .specialisation = variant.specialisation};
+                                        .specialisation = variant.specialisation,
+                                        .refinement = variant.refinement};
                 }));
 }
 
@@ -86,6 +95,12 @@ Expected<GpuKernel> CompileService::compile(const LinkedImage& image, const Kern
                   return GpuCompileRequest{
                       .image = copy_bytes(image.bytes), .kernel = kernel.symbol, .target = target};
                 }));
+}
+
+std::optional<CompiledKernel>
+CompileService::recall(const LinkedImage& image, const KernelInfo& kernel, Variant variant) const {
+  return look_up<CompiledKernel>(key_of(
+      KernelSubject{.image = image.digest, .kernel = kernel.symbol, .code = std::move(variant)}));
 }
 
 Expected<Bytes> CompileService::link(std::span<const ByteView> images) {

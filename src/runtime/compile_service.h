@@ -12,6 +12,7 @@ struct Variant {
   Backend backend = Backend::Simd;
   InstructionSet instruction_set = InstructionSet::Native;
   Specialisation specialisation;
+  Refinement refinement = {};
 };
 
 /// The compile process behind the disk cache. The process starts only when the cache lacks an
@@ -25,6 +26,14 @@ public:
                                    Variant variant);
   Expected<GpuKernel> compile(const LinkedImage& image, const KernelInfo& kernel,
                               const GpuTarget& target);
+  /// What `compile` would give, if that is in the cache.
+  std::optional<CompiledKernel> recall(const LinkedImage& image, const KernelInfo& kernel,
+                                       Variant variant) const;
+
+  /// One with a process of its own, so that neither waits for the other.
+  CompileService(const CompileService& other)
+      : process_(other.process_.program()), cache_(other.cache_), toolchain_(other.toolchain_) {}
+
   Expected<Bytes> link(std::span<const ByteView> images);
   /// The source lines of an instruction, innermost first; none if they cannot be found.
   std::vector<SourceLocation> locate(ByteView object, std::uint64_t offset);
@@ -34,6 +43,9 @@ private:
   template <class MakeRequest>
   auto ask(const auto& subject, MakeRequest make_request)
       -> Expected<typename std::invoke_result_t<MakeRequest>::Reply>;
+
+  Digest key_of(const auto& subject) const;
+  template <class Reply> std::optional<Reply> look_up(Digest key) const;
 
   CompileProcess process_;
   DiskCache cache_;

@@ -73,6 +73,17 @@ Expected<InstructionSet> parse_instruction_set(std::string_view text) {
                     "HEDDLE_CPU is '{}', but the choices are native, avx2 and sse4", text);
 }
 
+Expected<Tuning> parse_tuning(std::string_view text) {
+  if (text.empty() || text == "hot")
+    return Tuning::Hot;
+  if (text == "never")
+    return Tuning::Never;
+  if (text == "always")
+    return Tuning::Always;
+  return user_error(ErrorCode::InvalidValue,
+                    "HEDDLE_TUNE is '{}', but the choices are hot, never and always", text);
+}
+
 Expected<bool> parse_strictness(std::string_view text) {
   if (text.empty() || text == "0" || text == "1")
     return text == "1";
@@ -93,6 +104,7 @@ Expected<Settings> Settings::from_environment() {
   settings.threads = HEDDLE_TRY(parse_threads(environment_value("HEDDLE_THREADS")));
   settings.instruction_set = HEDDLE_TRY(parse_instruction_set(environment_value("HEDDLE_CPU")));
   settings.strict = HEDDLE_TRY(parse_strictness(environment_value("HEDDLE_STRICT")));
+  settings.tuning = HEDDLE_TRY(parse_tuning(environment_value("HEDDLE_TUNE")));
   settings.cache_folder = DiskCache::default_folder();
   settings.cuda_driver = environment_value("HEDDLE_CUDA_DRIVER");
   settings.hip_driver = environment_value("HEDDLE_HIP_DRIVER");

@@ -23,12 +23,16 @@ struct DeviceSelector {
   bool operator==(const DeviceSelector&) const = default;
 };
 
+/// When kernels are compiled again for the arguments that they get.
+enum class Tuning : std::uint8_t { Hot, Never, Always };
+
 /// What the user chooses through HEDDLE_* variables.
 struct Settings {
   std::vector<DeviceSelector> devices; ///< Empty for the default.
   std::optional<unsigned> threads;
   InstructionSet instruction_set = InstructionSet::Native;
   bool strict = false;
+  Tuning tuning = Tuning::Hot;
   std::filesystem::path cache_folder; ///< Empty for no cache.
   std::string cuda_driver;            ///< Empty for the system's.
   std::string hip_driver;             ///< Likewise.

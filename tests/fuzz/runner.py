@@ -140,6 +140,7 @@ class Runner:
                 "HEDDLE_CPU": instruction_set,
                 "HEDDLE_STRICT": "1",
                 "HEDDLE_THREADS": "2",
+                "HEDDLE_TUNE": "always",
                 "HEDDLE_CACHE": str(folder / "cache"),
             }
             return _run(folder / "cuda", [program.seed for program in programs], settings)

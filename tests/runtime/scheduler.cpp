@@ -3,6 +3,7 @@
 
 #include <gtest/gtest.h>
 
+#include "device/cpu/placement.h"
 #include <algorithm>
 #include <latch>
 
@@ -109,7 +110,40 @@ TEST_P(Scheduling, QueuesTakeTurnsThroughMarkers) {
   EXPECT_TRUE(std::ranges::is_sorted(order));
 }
 
-INSTANTIATE_TEST_SUITE_P(Cores, Scheduling, testing::Values(1U, 2U, 5U));
+INSTANTIATE_TEST_SUITE_P(Cores, Scheduling, testing::Values(1U, 2U, 5U, 128U));
+
+TEST(Sharing, AnIdleThreadStealsWhatABusyOneHasNotBegun) {
+  constexpr std::uint64_t count = 1'000'000;
+  Pieces pieces(2);
+  Share busy(pieces, count), idle(pieces, count);
+  std::vector<int> runs(count);
+
+  const auto take = [&](Share& share) {
+    const Share::Run run = share.claim();
+
+    for (std::uint64_t piece = run.first; piece < run.first + run.count; ++piece)
+      ++runs[piece];
+    return run;
+  };
+  for (Share::Run run = take(busy); run.first + run.count == pieces.claimed() && run.count > 0;)
+    run = take(busy);
+  while (take(idle).count > 0) {
+  }
+  EXPECT_EQ(busy.claim().count, 0);
+  EXPECT_EQ(runs, std::vector(count, 1));
+}
+
+TEST(Placement, WorkersTakeTheNodesInTurnWhileTheyHaveRoom) {
+  ::setenv("HWLOC_SYNTHETIC", "numa:4 core:32 pu:1", 1);
+  cpu_set_t allowed{};
+  for (const int processor : {0, 1, 2, 64, 96, 97})
+    CPU_SET(processor, &allowed);
+  std::vector<int> sizes;
+  for (const cpu_set_t& place : plan_placement(allowed))
+    sizes.push_back(CPU_COUNT(&place));
+  ::unsetenv("HWLOC_SYNTHETIC");
+  EXPECT_EQ(sizes, std::vector({3, 1, 2, 3, 2, 3}));
+}
 
 } // namespace
 } // namespace heddle::cpu

@@ -16,7 +16,12 @@ Access Access::of(const Instruction& load_or_store, const Shapes& shapes) {
     return {is_load ? Kind::PerRow : Kind::LaneByLane};
 
   Type* type = getLoadStoreType(&load_or_store);
+
   const std::int64_t bits = load_or_store.getDataLayout().getTypeSizeInBits(type);
+  const bool is_bundle = type->isVectorTy() && bits == 128 && type->getScalarSizeInBits() >= 32 &&
+                         type->isIntOrIntVectorTy() && !load_or_store.isVolatile();
+  if (is_bundle && shapes.layout().width() >= 4)
+    return {Kind::Transposed};
   if (load_or_store.isAtomic() || !VectorType::isValidElementType(type) ||
       !is_contained({8, 16, 32, 64}, bits))
     return {Kind::LaneByLane};

@@ -11,6 +11,8 @@ struct Access {
     PerRow,     ///< One address for each row.
     Spaced,     ///< Each row is one vector access, with `spacing` elements from lane to lane.
     Scattered,  ///< A gather or a scatter.
+    Transposed, ///< A short vector for each lane, which shuffles turn into one vector for each
+                ///< member.
     LaneByLane, ///< The type or the ordering has no vector form.
   };
 

@@ -17,6 +17,10 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
+#include "codegen/cpu/bundles.h"
+#include "codegen/cpu/known_arguments.h"
+#include "codegen/cpu/prefetch.h"
+#include "codegen/cpu/quotients.h"
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace heddle::cpu {
@@ -37,12 +41,18 @@ struct Plan {
     ir::run_passes(*copy, "early-cse,instcombine<no-verify-fixpoint>");
     regions = std::make_unique<Regions>(*copy);
     shapes = std::make_unique<Shapes>(*regions, layout, compact);
+    for (const auto rewrite : {share_quotients, bundle_accesses}) {
+      const auto changes = [&](const Region& region) { return rewrite(*region.function, *shapes); };
+      if (layout.width() > 1 && count_if(regions->all(), changes) > 0)
+        shapes = std::make_unique<Shapes>(*regions, layout, compact);
+    }
     copy->eraseFromParent();
   }
 
   std::uint64_t scratch_bytes;
   std::unique_ptr<Regions> regions;
   std::unique_ptr<Shapes> shapes;
+  bool has_rival = false; ///< Whether another width might be faster.
 };
 
 /// Warp operations need whole warps, and so does older code that relies on a warp's lock-step and
@@ -54,7 +64,7 @@ bool needs_whole_warps(const Function& kernel) {
   });
 }
 
-Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch) {
+Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch, bool second_width) {
   const bool whole_warps = needs_whole_warps(kernel.function());
   const auto plan_for = [&](unsigned width) {
     return Plan(kernel.function(), GangLayout::choose(launch.block, width, whole_warps),
@@ -73,8 +83,13 @@ Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch) {
                         meetings, most_meetings);
     return meetings == 0 ? std::move(plan) : plan_for(usual);
   }
-  const unsigned best = choose_width(kernel, *plan.regions, *plan.shapes);
-  return best == usual ? std::move(plan) : plan_for(best);
+  const Widths widths = choose_widths(kernel.target(), *plan.regions, *plan.shapes);
+  const unsigned width = second_width && widths.second != 0 ? widths.second : widths.best;
+  if (width == 1)
+    kernel.remark("threads run one at a time: vectors would mostly gather and scatter");
+  Plan chosen = width == usual ? std::move(plan) : plan_for(width);
+  chosen.has_rival = widths.second != 0;
+  return chosen;
 }
 
 void describe(host::Kernel& kernel, const Plan& plan) {
@@ -97,6 +112,7 @@ void optimise(Function& entry, const host::Target& target) {
                  "loop(indvars,loop-deletion),dse,adce,simplifycfg,instcombine<no-verify-fixpoint>,"
                  "loop-mssa(licm)",
                  &target.machine());
+  keep_indices_narrow(entry);
   if (target.vector_unit() != host::VectorUnit::Avx512)
     hold_masks_as_integers(entry, target.float_lanes());
 }
@@ -107,14 +123,13 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   host::Kernel kernel = HEDDLE_TRY(host::Kernel::open(request, library));
   Module& module = kernel.module();
 
-  prepare(kernel, request.specialisation);
+  prepare(kernel, request.specialisation, request.refinement);
+  Refinement prospects{find_telling_arguments(kernel.function())};
   if (const std::optional<std::string> obstacle = find_obstacle(kernel.function()))
     return user_error(ErrorCode::NotSupported, "{}", *obstacle);
   const std::uint32_t shared_bytes = host::lower_context(kernel.function(), true);
   Function& scalar = kernel.function();
-  for (Function& callee : module)
-    if (&callee != &scalar)
-      codegen::guard_divisions(callee);
+
   rejoin_fatal_paths(scalar);
   scalarise(scalar);
   apply_memory_spaces(scalar);
@@ -123,14 +138,25 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
 
   std::uint64_t scratch_bytes = 0;
   {
-    const Plan plan = HEDDLE_TRY(choose_plan(kernel, request.specialisation));
+    const Plan plan =
+        HEDDLE_TRY(choose_plan(kernel, request.specialisation, request.refinement.second_width));
+    for (const unsigned region : seq<unsigned>(plan.regions->all().size()))
+      prospects.other_prefetching |= plan.shapes->layout().width() > 1 &&
+                                     add_prefetches(plan.shapes->flow(region), *plan.shapes,
+                                                    request.refinement.other_prefetching);
     kernel.finish_stage("regions");
 
     describe(kernel, plan);
     schedule_regions(kernel, *plan.regions, *plan.shapes);
     scratch_bytes = plan.scratch_bytes;
+    prospects.second_width = plan.has_rival;
+    // The time of a block that waits says nothing about its code.
+    if (any_of(plan.regions->all(),
+               [](const Region& region) { return region.start == Region::Start::Yield; }))
+      prospects = {};
   }
   scalar.eraseFromParent();
+  for_each(module, codegen::guard_divisions);
   host::lower_reciprocal_sqrt(module, kernel.target());
   kernel.target().adopt(module);
   kernel.finish_stage("vector");
@@ -139,6 +165,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   CompiledKernel compiled = HEDDLE_TRY(kernel.emit(Backend::Simd));
   compiled.shared_bytes = shared_bytes;
   compiled.scratch_bytes = scratch_bytes;
+  compiled.prospects = std::move(prospects);
   return compiled;
 }
 

@@ -19,7 +19,7 @@ constexpr unsigned most_rows = 4;
 constexpr StringLiteral marker_prefix = "heddle.";
 constexpr auto marker_names =
     std::to_array<StringLiteral>({"gang", "row", "column", "scratch", "yield", "meet", "post",
-                                  "collect", "restore", "save", "suspend"});
+                                  "collect", "leader", "prefetch", "restore", "save", "suspend"});
 
 /// A block's axes with those of extent 1 last, so that a 1 x N block is tiled like an N x 1 block.
 std::array<unsigned, 3> long_axes_first(Dim3 block) {
@@ -157,7 +157,7 @@ CallInst* emit_marker(IRBuilderBase& builder, Marker marker, Type* result,
                       ArrayRef<Value*> arguments) {
   const auto types = to_vector(map_range(arguments, [](Value* value) { return value->getType(); }));
   std::string name = (marker_prefix + marker_names[static_cast<unsigned>(marker)]).str();
-  if (marker == Marker::Restore || marker == Marker::Save)
+  if (marker == Marker::Restore || marker == Marker::Save || marker == Marker::Leader)
     raw_string_ostream(name) << '.' << *(marker == Marker::Save ? types.back() : result);
   Module& module = *builder.GetInsertBlock()->getModule();
   auto* function = cast<Function>(

@@ -1,5 +1,6 @@
 #include "codegen/cpu/gang_builder.h"
 
+#include "codegen/cpu/indexed_address.h"
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/MDBuilder.h>
 
@@ -90,6 +91,39 @@ private:
   std::vector<LaneArray> members_;
 };
 
+/// Gives any lane's value of an operand, keeping as little of it in memory as it can.
+class LaneReader {
+public:
+  LaneReader(GangBuilder& builder, Value& value)
+      : builder_(builder), value_(value), shape_(builder.shapes().of(value)) {
+    if (shape_.is_uniform() || is_stepped_address())
+      return;
+    address_ = value.getType()->isPointerTy() ? IndexedAddress::of(builder, value) : std::nullopt;
+    lanes_.emplace(builder, address_ ? builder.getInt32Ty() : value.getType())
+        .set_all(address_ ? address_->indices : builder.vector(value));
+  }
+
+  Value* get(Value* lane) {
+    if (lanes_)
+      return address_ ? address_->at(builder_, lanes_->get(lane)) : lanes_->get(lane);
+    if (shape_.is_uniform())
+      return builder_.base(value_);
+    return builder_.CreatePtrAdd(builder_.base(value_),
+                                 builder_.CreateMul(lane, builder_.getInt64(shape_.stride)));
+  }
+
+private:
+  bool is_stepped_address() const {
+    return value_.getType()->isPointerTy() && !shape_.is_varying() && builder_.layout().rows == 1;
+  }
+
+  GangBuilder& builder_;
+  Value& value_;
+  Shape shape_;
+  std::optional<IndexedAddress> address_;
+  std::optional<LaneArray> lanes_;
+};
+
 } // namespace
 
 GangBuilder::GangBuilder(host::Kernel& kernel, const Shapes& shapes, BasicBlock& entry)
@@ -157,6 +191,17 @@ Value* GangBuilder::vector(Value& value) {
       rows.push_back(CreateAdd(flat, steps(type, shape.stride)));
   }
   return join_rows(rows);
+}
+
+Value* GangBuilder::first_lane_of(Value& value) {
+  const Shape shape = shapes_.of(value);
+  Value* first = CreateBinaryIntrinsic(Intrinsic::cttz, bits(mask_), getTrue());
+  if (shape.level > Level::Gang)
+    return CreateExtractElement(vector(value), first);
+  Value* lane = CreateZExtOrTrunc(first, value.getType());
+  Value* column = CreateURem(lane, ConstantInt::get(value.getType(), layout().columns));
+  return CreateAdd(base(value),
+                   CreateMul(column, ConstantInt::getSigned(value.getType(), shape.stride)));
 }
 
 Parts GangBuilder::parts(Value& value, Shape shape) {
@@ -263,15 +308,21 @@ Value* GangBuilder::choose(Value* condition, Arm if_true, Arm if_false, bool is_
 }
 
 Value* GangBuilder::for_each_lane(ArrayRef<Value*> operands, Type* result,
-                                  function_ref<Value*(ArrayRef<Value*>)> body) {
-  std::vector<std::optional<LaneArray>> inputs(operands.size());
-  for (auto [operand, input] : zip(operands, inputs))
-    if (!shapes_.of(*operand).is_uniform())
-      input.emplace(*this, operand->getType()).set_all(vector(*operand));
+                                  function_ref<Value*(ArrayRef<Value*>)> body, bool is_short) {
+  std::vector<LaneReader> inputs;
+  for (Value* operand : operands)
+    inputs.emplace_back(*this, *operand);
   std::optional<LaneArray> output;
   if (!result->isVoidTy())
     output.emplace(*this, result);
 
+  const auto run_lane = [&](Value* lane) {
+    SmallVector<Value*> scalars;
+    for (LaneReader& input : inputs)
+      scalars.push_back(input.get(lane));
+    if (Value* scalar = body(scalars); output)
+      output->set(lane, scalar);
+  };
   // With every lane on, a counter does; otherwise each round takes the lowest bit that is left.
   Value* first = is_full() ? getInt64(0) : CreateZExt(bits(mask_), getInt64Ty());
   BasicBlock* before = GetInsertBlock();
@@ -281,14 +332,10 @@ Value* GangBuilder::for_each_lane(ArrayRef<Value*> operands, Type* result,
   PHINode* progress = CreatePHI(getInt64Ty(), 2);
   Value* lane = is_full() ? progress : CreateBinaryIntrinsic(Intrinsic::cttz, progress, getTrue());
 
-  SmallVector<Value*> scalars;
-  for (auto [operand, input] : zip(operands, inputs))
-    scalars.push_back(input ? input->get(lane) : base(*operand));
-  Value* scalar = body(scalars);
-  if (output)
-    output->set(lane, scalar);
-
-  Value* next = is_full() ? CreateNUWAdd(progress, getInt64(1))
+  const unsigned step = is_full() && is_short ? std::min(width(), 4U) : 1;
+  for (const unsigned ahead : seq(step))
+    run_lane(ahead == 0 ? lane : CreateNUWAdd(lane, getInt64(ahead)));
+  Value* next = is_full() ? CreateNUWAdd(progress, getInt64(step))
                           : CreateAnd(progress, CreateSub(progress, getInt64(1)));
   progress->addIncoming(first, before);
   progress->addIncoming(next, GetInsertBlock());

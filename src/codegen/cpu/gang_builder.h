@@ -36,6 +36,8 @@ public:
   void define(const llvm::Value& value, Parts parts) { parts_[&value] = std::move(parts); }
   llvm::Value* base(llvm::Value& value, unsigned row = 0) const;
   llvm::Value* vector(llvm::Value& value);
+  /// What the first lane that is on holds, of an integer with a stride.
+  llvm::Value* first_lane_of(llvm::Value& value);
   /// `value` in the form of a shape that is no more uniform than its own.
   Parts parts(llvm::Value& value, Shape shape);
 
@@ -71,9 +73,11 @@ public:
   llvm::Value* choose(llvm::Value* condition, Arm if_true, Arm if_false, bool is_likely = false);
 
   /// Runs `body` for each lane that is on, in order, with that lane's value of each of `operands`.
-  /// Gives the varying value made of its results, or null if `result` is void.
+  /// Gives the varying value made of its results, or null if `result` is void. A body that
+  /// `is_short` is unrolled.
   llvm::Value* for_each_lane(llvm::ArrayRef<llvm::Value*> operands, llvm::Type* result,
-                             llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> body);
+                             llvm::function_ref<llvm::Value*(llvm::ArrayRef<llvm::Value*>)> body,
+                             bool is_short = false);
 
 private:
   host::Kernel& kernel_;

@@ -71,6 +71,10 @@ private:
       [[fallthrough]];
     case Instruction::Add: return combine(operand(0), operand(1), 1);
     case Instruction::Sub: return combine(operand(0), operand(1), -1);
+    case Instruction::Xor: // As in butterflies, where most distances are whole gangs.
+      if (constant && literal % shapes_.layout().columns != 0)
+        break;
+      return either(instruction.operands());
     case Instruction::Mul:
     case Instruction::Shl:
       if (!constant)

@@ -34,6 +34,8 @@ private:
     if (node.is_loop()) {
       extent = extent_of(*node.body.front());
       extent.repeats = true;
+      // Each trip of a divergent loop has a mask of its own.
+      extent.gains_from_full_mask &= !is_divergent(node);
     } else {
       extent.instructions = node.block->size();
       extent.gains_from_full_mask = any_of(*node.block, [&](const Instruction& instruction) {
@@ -44,7 +46,7 @@ private:
     for (const FlowNode* child : node.children) {
       const Extent below = extent_of(*child);
       extent.instructions += below.instructions;
-      extent.gains_from_full_mask |= below.gains_from_full_mask;
+      extent.gains_from_full_mask |= below.gains_from_full_mask && keeps_parent_mask(*child);
       extent.repeats |= below.repeats;
     }
     return extents_[&node] = extent;

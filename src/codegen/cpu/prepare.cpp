@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
+#include "codegen/cpu/known_arguments.h"
 #include <llvm/ADT/SCCIterator.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
@@ -123,11 +124,16 @@ constexpr StringLiteral scalar_pipeline =
 
 } // namespace
 
-void prepare(host::Kernel& kernel, const Specialisation& specialisation) {
+void prepare(host::Kernel& kernel, const Specialisation& specialisation,
+             const Refinement& refinement) {
   Module& module = kernel.module();
   host::settle_contraction(module, kernel.target());
   simplify_ops(module, specialisation);
   choose_inlining(module);
+  ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
+  if (refinement.arguments.empty())
+    return;
+  fold_arguments(kernel.function(), refinement.arguments);
   ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
 }
 

@@ -3,7 +3,7 @@
 #include "codegen/cpu/flow.h"
 #include "codegen/cpu/gang.h"
 #include "codegen/cpu/memory_space.h"
-#include "codegen/host/arithmetic.h"
+
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
@@ -238,7 +238,7 @@ void make_canonical(Function& region) {
   ir::run_passes(region, "mem2reg,instsimplify");
   drop_idle_saves(region);
   ir::run_passes(region, "simplifycfg,early-cse,loop-mssa(licm),adce");
-  codegen::guard_divisions(region);
+
   make_flow_canonical(region);
 }
 

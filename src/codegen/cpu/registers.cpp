@@ -248,6 +248,21 @@ private:
 
 void split_vectors(Function& function, unsigned lanes) { VectorSplitter(function, lanes).run(); }
 
+void keep_indices_narrow(Function& function) {
+  for (IntrinsicInst* call : ir::collect<IntrinsicInst>(function)) {
+    const Intrinsic::ID id = call->getIntrinsicID();
+    if (id != Intrinsic::masked_gather && id != Intrinsic::masked_scatter)
+      continue;
+    Use& addresses = call->getArgOperandUse(id == Intrinsic::masked_scatter ? 1 : 0);
+    auto* step = dyn_cast<GetElementPtrInst>(addresses);
+    using namespace PatternMatch;
+    if (Value* narrow = nullptr; step && step->getNumIndices() == 1 &&
+                                 match(step->getOperand(1), m_SExtLike(m_Value(narrow))))
+      addresses.set(IRBuilder<>(call).CreateGEP(step->getSourceElementType(),
+                                                step->getPointerOperand(), narrow));
+  }
+}
+
 void hold_masks_as_integers(Function& function, unsigned lanes) {
   IRBuilder<> builder(function.getContext());
   Type* mask_type = FixedVectorType::get(builder.getInt1Ty(), lanes);

@@ -13,6 +13,10 @@ namespace heddle::cpu {
 /// Leaves: wide vectors only around instructions that it does not know.
 void split_vectors(llvm::Function& function, unsigned lanes);
 
+/// Puts the extension of a gather's indices right before it, where instruction selection sees that
+/// 32 bits will do. Run it after LLVM's optimisation, which moves them out of loops.
+void keep_indices_narrow(llvm::Function& function);
+
 /// Holds each mask of `lanes` elements as 32-bit integers, for processors with no mask registers.
 /// Run it last, since LLVM's optimisation would undo it.
 void hold_masks_as_integers(llvm::Function& function, unsigned lanes);

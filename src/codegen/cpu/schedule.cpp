@@ -3,7 +3,9 @@
 #include "codegen/cpu/linearise.h"
 #include "codegen/cpu/meetings.h"
 #include "codegen/cpu/slot_storage.h"
+#include "codegen/cpu/widen.h"
 #include "codegen/host/context.h"
+#include <llvm/Support/SaveAndRestore.h>
 
 namespace heddle::cpu {
 
@@ -54,8 +56,7 @@ public:
   }
 
   void run_in_step() {
-    const std::vector<bool> ragged = find_ragged_regions();
-    const bool tracks_exits = is_contained(ragged, true);
+    const bool tracks_exits = *max_element(losses_) != Level::Block;
     AllocaInst* alive = add_gang_array(gang_.getIntNTy(gang_.width()));
     Value* next = gang_.add_variable(gang_.getInt32Ty());
     SmallVector<BasicBlock*> starts;
@@ -74,7 +75,7 @@ public:
       for_each_gang([&, region = region] {
         Value* bits = element(alive);
         Value* lanes = full_mask();
-        if (ragged[region])
+        if (losses_[region] != Level::Block)
           lanes = gang_.CreateBitCast(gang_.CreateLoad(gang_.getIntNTy(gang_.width()), bits),
                                       gang_.mask_type());
         if (records_exits)
@@ -93,47 +94,38 @@ public:
     gang_.CreateRetVoid();
   }
 
+  /// Each lane has its own resume point. In a round, each gang runs the regions at which its lanes
+  /// are ready: those after a barrier only when no lane of the block is anywhere else.
   void run_independently() {
     Type* points_type = gang_.widen(gang_.getInt16Ty());
-    AllocaInst* upcoming = add_gang_array(points_type);
-    AllocaInst* current = add_gang_array(points_type);
-    const auto point = [&](unsigned region) { return ConstantInt::get(points_type, region); };
-    const auto set_upcoming = [&](Value* lanes, Value* points) {
-      Value* place = element(upcoming);
-      gang_.CreateStore(gang_.blend(lanes, points, gang_.CreateLoad(points_type, place)), place);
+    AllocaInst* all_points = add_gang_array(points_type);
+    Value* polled = gang_.add_variable(gang_.getInt1Ty());
+    const auto points = [&] { return gang_.CreateLoad(points_type, element(all_points)); };
+    const auto set_points = [&](Value* lanes, Value* regions) {
+      gang_.CreateStore(gang_.blend(lanes, regions, points()), element(all_points));
     };
-    const auto sweep = [&](unsigned region) {
-      slots_.begin_region();
-      for_each_gang([&] {
-        Value* lanes = full_mask();
-        if (region != 0)
-          lanes =
-              gang_.CreateICmpEQ(gang_.CreateLoad(points_type, element(current)), point(region));
-        set_upcoming(lanes, point(exited));
-        run_region(region, lanes, [&](Value& successor) {
-          set_upcoming(gang_.mask(), gang_.CreateTrunc(gang_.vector(successor), points_type));
-        });
+    const auto run = [&](unsigned region, Value* lanes) {
+      if (regions_[region].start == Region::Start::Yield)
+        gang_.CreateStore(gang_.getTrue(), polled);
+      run_lanes(region, is_whole(region) ? full_mask() : lanes, [&](Value& successor) {
+        set_points(gang_.mask(), gang_.CreateTrunc(gang_.vector(successor), points_type));
       });
     };
-    const auto sweep_all = [&](Region::Start start) -> Value* {
-      for (const auto [number, region] : enumerate(regions_))
-        if (region.start == start)
-          sweep(number);
-      return nullptr;
-    };
 
-    sweep(0);
+    for_each_gang([&] {
+      gang_.CreateStore(ConstantInt::get(points_type, exited), element(all_points));
+      run(0, full_mask());
+    });
     BasicBlock* round = gang_.add_block("round");
     gang_.CreateBr(round);
     gang_.SetInsertPoint(round);
     // Whatever the lanes were polling may have changed.
     gang_.CreateFence(AtomicOrdering::SequentiallyConsistent, SyncScope::SingleThread);
+    gang_.CreateStore(gang_.getFalse(), polled);
     Value* highest = gang_.add_variable(points_type);
-    gang_.CreateStore(point(exited), highest);
+    gang_.CreateStore(ConstantInt::get(points_type, exited), highest);
     for_each_gang([&] {
-      Value* points = gang_.CreateLoad(points_type, element(upcoming));
-      gang_.CreateStore(meeting_place_ ? hold_back_early_lanes(points) : points, element(current));
-      gang_.CreateStore(gang_.CreateBinaryIntrinsic(Intrinsic::umax, points,
+      gang_.CreateStore(gang_.CreateBinaryIntrinsic(Intrinsic::umax, points(),
                                                     gang_.CreateLoad(points_type, highest)),
                         highest);
     });
@@ -143,15 +135,21 @@ public:
     gang_.CreateCondBr(gang_.CreateIsNull(last), done, work);
 
     gang_.SetInsertPoint(work);
+    Value* first_yield = gang_.getInt16(first_region(Region::Start::Yield));
+    Value* first_ready =
+        gang_.CreateSelect(gang_.CreateICmpUGE(last, first_yield), first_yield, gang_.getInt16(1));
+    for_each_gang([&] {
+      Value* ready = gang_.CreateICmpUGE(
+          meeting_place_ ? hold_back_early_lanes(points()) : points(), gang_.splat(first_ready));
+      for_each_point(gang_.bits(ready), element(all_points), run);
+    });
     gang_.choose(
-        gang_.CreateICmpUGE(last, gang_.getInt16(first_region(Region::Start::Yield))),
-        [&] {
-          if (first_region(Region::Start::Yield) != first_region(Region::Start::Meet))
-            note_poll();
-          sweep_all(Region::Start::Yield);
-          return sweep_all(Region::Start::Meet);
+        gang_.CreateLoad(gang_.getInt1Ty(), polled),
+        [&]() -> Value* {
+          note_poll();
+          return nullptr;
         },
-        [&] { return sweep_all(Region::Start::Barrier); });
+        []() -> Value* { return nullptr; });
     gang_.CreateBr(round);
     gang_.SetInsertPoint(done);
     gang_.CreateRetVoid();
@@ -161,6 +159,58 @@ private:
   void note_poll() {
     host::call_service(gang_, entry_.getArg(EntryBlock), offsetof(host::Services, note_poll),
                        gang_.getVoidTy(), {});
+  }
+
+  /// Takes the lanes that are `ready` from their resume points, and runs those of each together.
+  void for_each_point(Value* ready, Value* place, function_ref<void(unsigned, Value*)> run) {
+    Value* left = gang_.add_variable(ready->getType());
+    gang_.CreateStore(ready, left);
+    // Each region reads the gang's index anew. Otherwise LLVM would hoist all that every region
+    // derives from it to here.
+    Value* index = gang_.add_variable(gang_.getInt32Ty());
+    gang_.CreateStore(gang_index_, index, /*isVolatile=*/true);
+    const SaveAndRestore outer_index(gang_index_);
+    BasicBlock* next = gang_.add_block("next.point");
+    BasicBlock* dispatch = gang_.add_block("dispatch");
+    BasicBlock* after = gang_.add_block("points.done");
+    gang_.CreateBr(next);
+    gang_.SetInsertPoint(next);
+    Value* remaining = gang_.CreateLoad(ready->getType(), left);
+    gang_.CreateCondBr(gang_.CreateIsNull(remaining), after, dispatch);
+
+    gang_.SetInsertPoint(dispatch);
+    Value* first =
+        gang_.CreateZExt(gang_.CreateBinaryIntrinsic(Intrinsic::cttz, remaining, gang_.getTrue()),
+                         gang_.getInt64Ty());
+    Value* point = gang_.CreateLoad(gang_.getInt16Ty(),
+                                    gang_.CreateInBoundsGEP(gang_.getInt16Ty(), place, first));
+    Value* points = gang_.CreateLoad(gang_.widen(point->getType()), place);
+    Value* taken =
+        gang_.shapes().step() == Level::Lane
+            ? gang_.CreateAnd(remaining, gang_.bits(gang_.CreateICmpEQ(points, gang_.splat(point))))
+            : remaining;
+    gang_.CreateStore(gang_.CreateXor(remaining, taken), left);
+    Value* cleared = ConstantInt::get(points->getType(), exited);
+    gang_.CreateStore(
+        taken == remaining
+            ? cleared
+            : gang_.blend(gang_.CreateBitCast(taken, gang_.mask_type()), cleared, points),
+        place);
+    SwitchInst* jump = gang_.CreateSwitch(point, next);
+    for (const unsigned region : seq<unsigned>(1, regions_.size())) {
+      BasicBlock* start = gang_.add_block(regions_[region].function->getName());
+      jump->addCase(gang_.getInt16(region), start);
+      gang_.SetInsertPoint(start);
+      gang_index_ = gang_.CreateLoad(gang_.getInt32Ty(), index, /*isVolatile=*/true);
+      run(region, gang_.CreateBitCast(taken, gang_.mask_type()));
+      gang_.CreateBr(next);
+    }
+    gang_.SetInsertPoint(after);
+  }
+
+  /// Whether a gang comes to `region` with all its lanes or with none.
+  bool is_whole(unsigned region) const {
+    return losses_[region] != Level::Lane && gang_.shapes().step_into(region) != Level::Lane;
   }
 
   /// The number of the first region of this kind or a later one.
@@ -185,18 +235,17 @@ private:
     return gang_.shapes().survival(region) != Level::Block;
   }
 
-  /// The regions that may start with some threads gone.
-  std::vector<bool> find_ragged_regions() const {
-    SetVector<unsigned> found;
-    for (const auto [number, region] : enumerate(regions_))
-      if (loses_threads(number))
-        found.insert_range(region.successors);
-    for (std::size_t next = 0; next < found.size(); ++next)
-      found.insert_range(regions_[found[next]].successors);
-    std::vector<bool> ragged(regions_.size());
-    for (const unsigned region : found)
-      ragged[region] = true;
-    return ragged;
+  /// For each region, in what sets threads may have exited before it; Block if none may have.
+  std::vector<Level> find_losses() const {
+    std::vector<Level> losses(regions_.size(), Level::Block);
+    for (bool changed = true; std::exchange(changed, false);) {
+      for (const auto [number, region] : enumerate(regions_)) {
+        const Level onward = std::max(losses[number], gang_.shapes().survival(number));
+        for (const unsigned successor : region.successors)
+          changed |= std::exchange(losses[successor], std::max(losses[successor], onward)) < onward;
+      }
+    }
+    return losses;
   }
 
   Value* full_mask() const { return Constant::getAllOnesValue(gang_.mask_type()); }
@@ -215,11 +264,12 @@ private:
     BasicBlock* loop = gang_.add_block("gang");
     gang_.CreateBr(loop);
     gang_.SetInsertPoint(loop);
-    gang_index_ = gang_.CreatePHI(gang_.getInt32Ty(), 2, "gang");
+    PHINode* index = gang_.CreatePHI(gang_.getInt32Ty(), 2, "gang");
+    gang_index_ = index;
     body();
     Value* next = gang_.CreateAdd(gang_index_, gang_.getInt32(1), "", true, true);
-    gang_index_->addIncoming(gang_.getInt32(0), before);
-    gang_index_->addIncoming(next, gang_.GetInsertBlock());
+    index->addIncoming(gang_.getInt32(0), before);
+    index->addIncoming(next, gang_.GetInsertBlock());
     BasicBlock* after = gang_.add_block("gangs.done");
     gang_.CreateCondBr(gang_.CreateICmpULT(next, gang_count_), loop, after);
     gang_.SetInsertPoint(after);
@@ -227,16 +277,20 @@ private:
 
   /// Runs a region for those `lanes` of the current gang, if there are any.
   void run_region(unsigned region, Value* lanes, function_ref<void(Value&)> suspend) {
+    const auto run = [&]() -> Value* {
+      run_lanes(region, is_whole(region) ? full_mask() : lanes, suspend);
+      return nullptr;
+    };
+    gang_.choose(gang_.any(lanes), run, []() -> Value* { return nullptr; });
+  }
+
+  void run_lanes(unsigned region, Value* lanes, function_ref<void(Value&)> suspend) {
     Function& function = *regions_[region].function;
     gang_.define(*function.getArg(host::ArgumentsParameter), {entry_.getArg(EntryArguments)});
     gang_.define(*function.getArg(host::BlockParameter), {entry_.getArg(EntryBlock)});
     gang_.define(*function.getArg(host::SharedParameter), {entry_.getArg(EntryShared)});
-    const auto run = [&]() -> Value* {
-      gang_.set_mask(lanes);
-      linearise(gang_, region, [&](CallInst& marker) { lower_marker(marker, suspend); });
-      return nullptr;
-    };
-    gang_.choose(gang_.any(lanes), run, []() -> Value* { return nullptr; });
+    gang_.set_mask(lanes);
+    linearise(gang_, region, [&](CallInst& marker) { lower_marker(marker, suspend); });
   }
 
   void lower_marker(CallInst& marker, function_ref<void(Value&)> suspend) {
@@ -253,6 +307,9 @@ private:
     case Marker::Suspend: return suspend(*marker.getArgOperand(0));
     case Marker::Post: return meeting_place_->post(marker, gang_index_);
     case Marker::Collect: return gang_.define(marker, {meeting_place_->collect(gang_index_)});
+    case Marker::Prefetch: return widen_prefetch(gang_, marker);
+    case Marker::Leader:
+      return gang_.define(marker, {gang_.first_lane_of(*marker.getArgOperand(0))});
     case Marker::Yield:
     case Marker::Meet: HEDDLE_UNREACHABLE("a resume point within a region");
     }
@@ -262,9 +319,10 @@ private:
   Function& entry_;
   GangBuilder gang_;
   SlotStorage slots_;
+  std::vector<Level> losses_ = find_losses();
   std::optional<MeetingPlace> meeting_place_;
   Value* gang_count_;
-  PHINode* gang_index_ = nullptr;
+  Value* gang_index_ = nullptr;
 };
 
 } // namespace

@@ -50,8 +50,8 @@ Shape wrapped(Shape shape, unsigned bits) {
   return {shape.level, SignExtend64(shape.stride, bits), std::min(shape.zeros, bits)};
 }
 
-/// Whether `address` stays so near an object that the object's size bounds its index. LLVM drops
-/// `inbounds` when it splits a[i + 1] into two steps, so small steps to an access count as well.
+} // namespace
+
 bool is_near_object(const GetElementPtrInst& address) {
   if (address.isInBounds())
     return true;
@@ -70,8 +70,6 @@ bool is_near_object(const GetElementPtrInst& address) {
                   (small_offset(use.getUser()) && all_of(use.getUser()->uses(), is_access));
          });
 }
-
-} // namespace
 
 std::uint64_t ShapeRules::span(Shape shape) const {
   return SaturatingMultiply<std::uint64_t>(AbsoluteValue(shape.stride), columns_ - 1);

@@ -42,4 +42,8 @@ private:
   Lookup shape_of_;
 };
 
+/// Whether `address` stays so near an object that the object's size bounds its index. LLVM drops
+/// `inbounds` when it splits a[i + 1] into two steps, so small steps to an access count as well.
+bool is_near_object(const llvm::GetElementPtrInst& address);
+
 } // namespace heddle::cpu

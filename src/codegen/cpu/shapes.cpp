@@ -17,16 +17,16 @@ Shapes::Shapes(const Regions& regions, const GangLayout& layout, bool compact)
   for (const Region& region : regions.all()) {
     flows_.emplace_back(*region.function);
     suspends_.push_back(find_suspend(*region.function));
-    if (region.start == Region::Start::Yield)
-      step_ = Level::Gang;
-    if (region.start == Region::Start::Meet)
-      step_ = Level::Lane;
+    steps_.push_back(region.start == Region::Start::Meet    ? Level::Lane
+                     : region.start == Region::Start::Yield ? Level::Gang
+                                                            : Level::Block);
+    step_ = std::max(step_, steps_.back());
   }
   const auto settle = [&] {
     do {
       changed_ = false;
-      for (const auto [region, flow] : zip(regions.all(), flows_))
-        visit_region(region, flow);
+      for (const auto [number, region] : enumerate(regions.all()))
+        visit_region(region, number);
     } while (changed_);
   };
   settle();
@@ -49,6 +49,10 @@ bool Shapes::is_confined(const Value& value) const {
   return ShapeRules(layout_.columns, compact_, nullptr).is_confined(of(value));
 }
 
+bool Shapes::is_in_small_object(const Value& address) const {
+  return compact_ || space_of(address) == MemorySpace::Shared;
+}
+
 Level Shapes::attendance(const FlowNode& node) const {
   Level level = Level::Block;
   for (const FlowNode* decider : FlowGraph::deciders_of(node))
@@ -65,7 +69,7 @@ Level Shapes::survival(unsigned region) const {
   return level;
 }
 
-void Shapes::visit_region(const Region& region, const FlowGraph& flow) {
+void Shapes::visit_region(const Region& region, unsigned number) {
   Writes writes;
   for (const Instruction& instruction : instructions(*region.function)) {
     const auto* call = dyn_cast<CallInst>(&instruction);
@@ -82,21 +86,26 @@ void Shapes::visit_region(const Region& region, const FlowGraph& flow) {
 
   for (const BasicBlock* block : ReversePostOrderTraversal<Function*>(region.function)) {
     for (const Instruction& instruction : *block)
-      visit(instruction, writes);
+      visit(instruction, writes, steps_[number]);
     if (const auto* branch = dyn_cast<BranchInst>(block->getTerminator());
         branch && branch->isConditional())
-      diverge(flow.node_of(*block), of(*branch->getCondition()).agreement());
+      diverge(flow(number).node_of(*block), of(*branch->getCondition()).agreement());
+  }
+
+  if (const CallInst* suspend = suspends_[number]) {
+    const Level onward = std::max(steps_[number], of(*suspend->getArgOperand(0)).agreement());
+    raise(step_, onward);
+    for (const unsigned successor : region.successors)
+      raise(steps_[successor], onward);
   }
 }
 
-void Shapes::visit(const Instruction& instruction, const Writes& writes) {
-  const std::optional<Marker> marker = marker_of(instruction);
-  if (marker == Marker::Suspend) {
-    raise(step_, of(*instruction.getOperand(0)).agreement());
-  } else if (marker == Marker::Save) {
+void Shapes::visit(const Instruction& instruction, const Writes& writes, Level step) {
+  if (marker_of(instruction) == Marker::Save) {
     // Threads that are out of step may fill one slot at different times.
     if (const Value& value = *instruction.getOperand(1); !is_pending(value))
-      lower(slots_[slot_of(cast<CallInst>(instruction))], of(value).at_least(step_));
+      lower(slots_[slot_of(cast<CallInst>(instruction))],
+            of(value).at_least(std::max(step, std::min(step_, Level::Gang))));
   } else if (!instruction.getType()->isVoidTy()) {
     if (const std::optional<Shape> shape = infer(instruction, writes))
       lower(values_[&instruction], *shape);
@@ -155,7 +164,8 @@ Shape Shapes::infer_load(const LoadInst& load, const Writes& writes) const {
 Shape Shapes::infer_call(const CallInst& call) const {
   if (const std::optional<Marker> marker = marker_of(call)) {
     switch (*marker) {
-    case Marker::Gang: return {Level::Gang};
+    case Marker::Gang:
+    case Marker::Leader: return {Level::Gang};
     case Marker::Row: return {Level::Row};
     case Marker::Column: return {Level::Block, 1, 32};
     case Marker::Collect: return Shape::varying();

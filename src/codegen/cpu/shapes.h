@@ -22,6 +22,8 @@ public:
   Shape of(const llvm::Value& value) const;
   Shape of_slot(unsigned slot) const { return slots_[slot].value_or(Shape{}); }
   bool is_confined(const llvm::Value& value) const;
+  /// Whether `address` is in an object of less than 2 GiB.
+  bool is_in_small_object(const llvm::Value& address) const;
 
   /// Within what all threads leave `node` by the same edge and, from a loop, at the same time.
   Level agreement(const FlowNode& node) const { return branches_.lookup(&node); }
@@ -34,6 +36,8 @@ public:
 
   /// Within what all threads that have not exited are always in the same region.
   Level step() const { return step_; }
+  /// The same, for the threads that come to `region`.
+  Level step_into(unsigned region) const { return steps_[region]; }
 
 private:
   struct Writes {
@@ -41,8 +45,8 @@ private:
     bool global = false;
   };
 
-  void visit_region(const Region& region, const FlowGraph& flow);
-  void visit(const llvm::Instruction& instruction, const Writes& writes);
+  void visit_region(const Region& region, unsigned number);
+  void visit(const llvm::Instruction& instruction, const Writes& writes, Level step);
   void diverge(const FlowNode& node, Level level);
 
   std::optional<Shape> infer(const llvm::Instruction& instruction, const Writes& writes) const;
@@ -64,6 +68,7 @@ private:
   llvm::DenseMap<const FlowNode*, Level> branches_;
   llvm::DenseMap<const llvm::BasicBlock*, Level> joins_;
   Level step_ = Level::Block;
+  std::vector<Level> steps_;
   bool changed_ = false;
 };
 

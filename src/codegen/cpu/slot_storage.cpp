@@ -42,7 +42,7 @@ void SlotStorage::restore(CallInst& marker, Value* gang_index) {
 void SlotStorage::save(CallInst& marker, Value* gang_index) {
   const Slot& slot = slots_[slot_of(marker)];
   // In step, the lanes that are off have exited. Otherwise they may be waiting elsewhere.
-  const bool others_wait = gang_.shapes().step() == Level::Lane;
+  const bool others_wait = gang_.shapes().step() == Level::Lane && slot.shape.is_varying();
   for (auto [number, part] : enumerate(gang_.parts(*marker.getArgOperand(1), slot.shape))) {
     Value* place = address(slot, gang_index, number);
     gang_.CreateStore(others_wait

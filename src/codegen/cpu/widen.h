@@ -23,6 +23,10 @@ llvm::Value* widen_arithmetic(GangBuilder& gang, llvm::Instruction& instruction)
 
 Parts widen_load(GangBuilder& gang, llvm::LoadInst& load);
 void widen_store(GangBuilder& gang, llvm::StoreInst& store);
+void widen_prefetch(GangBuilder& gang, llvm::CallInst& marker);
+
+/// A load or a store of 16 bytes, as bundle_accesses leaves them.
+llvm::Value* widen_bundle(GangBuilder& gang, llvm::Instruction& access);
 
 /// An atomicrmw or a cmpxchg.
 llvm::Value* widen_atomic(GangBuilder& gang, llvm::Instruction& atomic);

@@ -45,15 +45,29 @@ Value* emit_base(GangBuilder& gang, Instruction& instruction, unsigned row) {
 Value* divide_as_reals(GangBuilder& gang, BinaryOperator& division, bool is_signed) {
   const Instruction::BinaryOps opcode = division.getOpcode();
   Value* dividend = gang.vector(*division.getOperand(0));
-  Value* divisor = gang.vector(*division.getOperand(1));
-  Type* real = gang.widen(division.getType()->getIntegerBitWidth() <= 16 ? gang.getFloatTy()
-                                                                         : gang.getDoubleTy());
+  const unsigned bits = division.getType()->getIntegerBitWidth();
+  const bool shares_divisor = gang.shapes().of(*division.getOperand(1)).is_uniform();
+  Value* divisor = gang.CreateFreeze(shares_divisor ? gang.base(*division.getOperand(1))
+                                                    : gang.vector(*division.getOperand(1)));
+  divisor = gang.CreateSelect(gang.CreateIsNull(divisor), ConstantInt::get(divisor->getType(), 1),
+                              divisor);
   const auto to_real = [&](Value* integer) {
+    Type* real =
+        integer->getType()->getWithNewType(bits <= 16 ? gang.getFloatTy() : gang.getDoubleTy());
     return is_signed ? gang.CreateSIToFP(integer, real) : gang.CreateUIToFP(integer, real);
   };
-  Value* ratio = gang.CreateFDiv(to_real(dividend), to_real(divisor));
-  Value* quotient = is_signed ? gang.CreateFPToSI(ratio, dividend->getType())
-                              : gang.CreateFPToUI(ratio, dividend->getType());
+  Value* ratio = nullptr;
+  if (shares_divisor && bits == 32) {
+    // The bias outweighs the rounding errors, yet adds less than 1 / divisor.
+    constexpr double biased_one = 1 + 0x1p-40;
+    Value* reciprocal =
+        gang.CreateFDiv(ConstantFP::get(gang.getDoubleTy(), biased_one), to_real(divisor));
+    ratio = gang.CreateFMul(to_real(dividend), gang.splat(reciprocal));
+  }
+  divisor = shares_divisor ? gang.splat(divisor) : divisor;
+  ratio = ratio ? ratio : gang.CreateFDiv(to_real(dividend), to_real(divisor));
+  Value* quotient = gang.CreateFreeze(is_signed ? gang.CreateFPToSI(ratio, dividend->getType())
+                                                : gang.CreateFPToUI(ratio, dividend->getType()));
   if (opcode == Instruction::SDiv || opcode == Instruction::UDiv)
     return quotient;
   return gang.CreateSub(dividend, gang.CreateMul(quotient, divisor));
@@ -149,6 +163,11 @@ Value* widen_arithmetic(GangBuilder& gang, Instruction& instruction) {
   const auto operand = [&](unsigned position) {
     return gang.vector(*instruction.getOperand(position));
   };
+  if (isa<ExtractElementInst, InsertElementInst>(instruction))
+    if (const auto* member = dyn_cast<ConstantInt>(instruction.operands().end()[-1]))
+      return isa<ExtractElementInst>(instruction)
+                 ? gang.CreateExtractValue(operand(0), member->getZExtValue())
+                 : gang.CreateInsertValue(operand(0), operand(1), member->getZExtValue());
   if (instruction.getType()->isVectorTy() ||
       any_of(instruction.operands(), [](Value* each) { return each->getType()->isVectorTy(); }))
     return nullptr;

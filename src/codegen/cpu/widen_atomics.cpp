@@ -109,7 +109,8 @@ Value* widen_atomic(GangBuilder& gang, Instruction& atomic) {
                                                 : "this atomic takes a lock for each lane");
   return gang.for_each_lane(
       operands, atomic.use_empty() ? gang.getVoidTy() : atomic.getType(),
-      [&](ArrayRef<Value*> scalars) { return emit_scalar_atomic(gang, atomic, scalars); });
+      [&](ArrayRef<Value*> scalars) { return emit_scalar_atomic(gang, atomic, scalars); },
+      is_local(atomic));
 }
 
 } // namespace heddle::cpu

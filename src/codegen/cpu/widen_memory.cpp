@@ -1,6 +1,8 @@
 #include "codegen/cpu/access.h"
 #include "codegen/cpu/widen.h"
 
+#include "codegen/cpu/indexed_address.h"
+#include "codegen/cpu/memory_space.h"
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -32,6 +34,7 @@ public:
     case Access::Kind::Scattered:
       remark(stored_ ? "this store is a scatter" : "this load is a gather");
       return {scattered()};
+    case Access::Kind::Transposed: return {widen_bundle(gang_, instruction_)};
     case Access::Kind::LaneByLane: return {widen_lane_by_lane(gang_, instruction_)};
     }
     HEDDLE_UNREACHABLE("unknown kind of access");
@@ -111,14 +114,30 @@ private:
                                   stored_ ? gang_.row_of(values, row) : nullptr));
       return stored_ ? nullptr : gang_.join_rows(rows);
     };
-    if (costs_.isLegalMaskedLoad(gang_.widen(type_), alignment_, 0))
-      return by_rows(gang_.mask());
-    const auto by_lanes = [&] { return widen_lane_by_lane(gang_, instruction_); };
-    if (stored_ && access_.spacing > 1)
+    const auto by_lanes = [&] {
+      return stored_ ? widen_lane_by_lane(gang_, instruction_) : scattered();
+    };
+    const bool is_maskable = costs_.isLegalMaskedLoad(gang_.widen(type_), alignment_, 0);
+    // Without mask registers, a masked store takes as long as storing each of its elements.
+    if (stored_ && access_.spacing > 1 && !may_store_back() &&
+        !(is_maskable && has_mask_registers()))
       return by_lanes();
+    if (is_maskable || may_store_back())
+      return by_rows(gang_.mask());
     return gang_.choose(
         gang_.all(gang_.mask()),
         [&] { return by_rows(Constant::getAllOnesValue(gang_.mask_type())); }, by_lanes, true);
+  }
+
+  bool has_mask_registers() const {
+    return gang_.kernel().target().vector_unit() == host::VectorUnit::Avx512;
+  }
+
+  /// Whether what the lanes that are off would reach may be read, and written back unchanged. Only
+  /// this worker uses a block's shared memory, which has margins; and some lane is on.
+  bool may_store_back() const {
+    return !has_mask_registers() && gang_.layout().rows == 1 &&
+           space_of(address_) == MemorySpace::Shared;
   }
 
   /// Accesses the span of memory that one row covers, through shuffles between lanes and elements.
@@ -138,19 +157,26 @@ private:
       return access_.spacing == 1 ? lanes : gang_.CreateShuffleVector(lanes, gaps, lane_of_element);
     };
 
+    Type* span_type = FixedVectorType::get(type_, elements);
+    const auto load_span = [&] {
+      return gang_.CreateFreeze(gang_.CreateAlignedLoad(span_type, address, alignment_));
+    };
     Value* wanted = spread(mask, Constant::getNullValue(mask->getType()));
     if (values) {
       values = spread(values, PoisonValue::get(values->getType()));
       if (GangBuilder::is_full(wanted))
         gang_.CreateAlignedStore(values, address, alignment_);
+      else if (may_store_back())
+        gang_.CreateAlignedStore(gang_.CreateSelect(wanted, values, load_span()), address,
+                                 alignment_);
       else
         gang_.CreateMaskedStore(values, address, alignment_, wanted);
       return nullptr;
     }
     if (GangBuilder::is_full(mask))
       return load_full_row(address, element_of_lane);
-    Value* span =
-        gang_.CreateMaskedLoad(FixedVectorType::get(type_, elements), address, alignment_, wanted);
+    Value* span = may_store_back() ? load_span()
+                                   : gang_.CreateMaskedLoad(span_type, address, alignment_, wanted);
     return access_.spacing == 1 ? span : gang_.CreateShuffleVector(span, element_of_lane);
   }
 
@@ -175,30 +201,55 @@ private:
   }
 
   Value* scattered() {
-    Type* wide = gang_.widen(type_);
-    Value* addresses = gang_.vector(address_);
-    if (stored_) {
-      if (!costs_.isLegalMaskedScatter(wide, alignment_))
-        return widen_lane_by_lane(gang_, instruction_);
-      gang_.CreateMaskedScatter(gang_.vector(*stored_), addresses, alignment_, gang_.mask());
-      return nullptr;
-    }
-    if (!costs_.isLegalMaskedGather(wide, alignment_))
+    const bool is_narrow = bytes_ < 4;
+    Type* wide = gang_.widen(is_narrow && !stored_ ? gang_.getInt32Ty() : type_);
+    if (stored_ ? !costs_.isLegalMaskedScatter(wide, alignment_)
+                : !costs_.isLegalMaskedGather(wide, Align(4)))
       return widen_lane_by_lane(gang_, instruction_);
-    return gang_.CreateMaskedGather(wide, addresses, alignment_, gang_.mask());
+    const std::optional<IndexedAddress> indexed = IndexedAddress::of(gang_, address_);
+    if (is_narrow)
+      return indexed && alignment_ >= bytes_ && indexed->scale <= 4 &&
+                     gang_.shapes().is_in_small_object(address_)
+                 ? gather_within_words(*indexed)
+                 : widen_lane_by_lane(gang_, instruction_);
+    Value* addresses = indexed ? indexed->at(gang_, indexed->indices) : gang_.vector(address_);
+    if (!stored_)
+      return gang_.CreateMaskedGather(wide, addresses, alignment_, gang_.mask());
+    gang_.CreateMaskedScatter(gang_.vector(*stored_), addresses, alignment_, gang_.mask());
+    return nullptr;
+  }
+
+  /// No processor gathers bytes, but the aligned word around one is always in the same page.
+  Value* gather_within_words(const IndexedAddress& indexed) {
+    Value* skew = gang_.CreateAnd(gang_.CreatePtrToInt(indexed.base, gang_.getInt64Ty()), 3);
+    const IndexedAddress words{gang_.CreatePtrAdd(indexed.base, gang_.CreateNeg(skew)), nullptr, 4};
+    Value* offsets = gang_.CreateAdd(gang_.CreateShl(indexed.indices, Log2_32(indexed.scale)),
+                                     gang_.splat(gang_.CreateTrunc(skew, gang_.getInt32Ty())));
+    Value* found = gang_.CreateMaskedGather(
+        offsets->getType(), words.at(gang_, gang_.CreateAShr(offsets, 2)), Align(4), gang_.mask());
+    found = gang_.CreateLShr(found, gang_.CreateShl(gang_.CreateAnd(offsets, 3), 3));
+    return gang_.CreateBitCast(gang_.CreateTrunc(found, gang_.widen(gang_.getIntNTy(8 * bytes_))),
+                               gang_.widen(type_));
   }
 
   Value* guessed() {
     remark(access_.kind == Access::Kind::PerRow
                ? "this load is tested for a common address, and is otherwise a gather"
                : "this access is tested for contiguity, and is otherwise a gather or a scatter");
-    Value* actual = gang_.CreateFreeze(gang_.vector(address_));
+    const std::int64_t stride = access_.spacing * bytes_;
+    std::optional<IndexedAddress> indexed = IndexedAddress::of(gang_, address_);
+    if (indexed && (stride % indexed->scale != 0 || !gang_.shapes().is_in_small_object(address_)))
+      indexed.reset();
+    Value* actual = gang_.CreateFreeze(indexed ? indexed->indices : gang_.vector(address_));
     Parts starts;
     Parts expected;
     for (const unsigned row : seq(gang_.layout().rows)) {
-      starts.push_back(gang_.CreateExtractElement(actual, row * columns()));
-      expected.push_back(gang_.CreatePtrAdd(
-          starts.back(), gang_.steps(gang_.getInt64Ty(), access_.spacing * bytes_)));
+      Value* first = gang_.CreateExtractElement(actual, row * columns());
+      starts.push_back(indexed ? indexed->at(gang_, first) : first);
+      expected.push_back(
+          indexed ? gang_.CreateAdd(gang_.CreateVectorSplat(columns(), first),
+                                    gang_.steps(first->getType(), stride / indexed->scale))
+                  : gang_.CreatePtrAdd(first, gang_.steps(gang_.getInt64Ty(), stride)));
     }
     Value* strays = gang_.where(gang_.CreateICmpNE(actual, gang_.join_rows(expected)));
     return gang_.choose(
@@ -224,6 +275,15 @@ private:
 } // namespace
 
 Parts widen_load(GangBuilder& gang, LoadInst& load) { return MemoryWidener(gang, load).emit(); }
+
+void widen_prefetch(GangBuilder& gang, CallInst& marker) {
+  Value& address = *marker.getArgOperand(0);
+  for (Value* row : gang.parts(address, gang.shapes().of(address)))
+    gang.CreateIntrinsic(gang.getVoidTy(), Intrinsic::prefetch,
+                         {gang.CreatePtrAdd(row, marker.getArgOperand(1)),
+                          /*write=*/gang.getInt32(0), /*locality=*/gang.getInt32(3),
+                          /*data=*/gang.getInt32(1)});
+}
 
 void widen_store(GangBuilder& gang, StoreInst& store) { MemoryWidener(gang, store).emit(); }
 

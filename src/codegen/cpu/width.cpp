@@ -92,6 +92,7 @@ private:
         return registers_ * (std::abs(access.spacing) + (access.is_guess ? 4 : 0));
       case Access::Kind::Scattered:
         return width_ * (isa<LoadInst>(instruction) ? gathered_lane : separate_lane);
+      case Access::Kind::Transposed: return width_ * gathered_lane;
       case Access::Kind::LaneByLane: return width_ * separate_lane;
       }
     }
@@ -146,16 +147,16 @@ LoopLoad measure(const FlowNode& loop, const Shapes& shapes) {
 
 unsigned usual_width(const host::Target& target) { return 2 * target.float_lanes(); }
 
-unsigned choose_width(host::Kernel& kernel, const Regions& regions, const Shapes& shapes) {
-  const host::Target& target = kernel.target();
+Widths choose_widths(const host::Target& target, const Regions& regions, const Shapes& shapes) {
+  const unsigned usual = usual_width(target);
   CostModel model(shapes, target);
   Cost total;
   for (const unsigned region : seq<unsigned>(regions.all().size()))
     total.add(model.of_body(shapes.flow(region).outermost()));
-  if (total.scalar < total.vector) {
-    kernel.remark("threads run one at a time: vectors would mostly gather and scatter");
-    return 1;
-  }
+  if (total.scalar < total.vector)
+    return {1, usual};
+  constexpr double margin_of_error = 2;
+  const bool is_close = total.scalar < margin_of_error * total.vector;
 
   // A short loop waits on its own results, so it gains from twice the lanes while registers last.
   constexpr unsigned longest_short_loop = 64;
@@ -165,9 +166,11 @@ unsigned choose_width(host::Kernel& kernel, const Regions& regions, const Shapes
     const LoopLoad load = measure(*loop, shapes);
     if (load.carried > 0 && load.instructions <= longest_short_loop &&
         4 * (load.carried + load.invariant + 1) <= registers)
-      return 2 * usual_width(target);
+      return {2 * usual, is_close ? 1 : usual};
+    // Otherwise its values may not fit the registers.
+    return {usual, is_close ? 1 : usual / 2};
   }
-  return usual_width(target);
+  return {usual, is_close ? 1U : 0U};
 }
 
 } // namespace heddle::cpu

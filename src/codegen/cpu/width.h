@@ -9,8 +9,13 @@ namespace heddle::cpu {
 /// Two registers of floats: enough independent work to hide most latency.
 unsigned usual_width(const host::Target& target);
 
-/// The width that suits a kernel, judging by its shapes at the usual width. It is 1 where vectors
+struct Widths {
+  unsigned best;
+  unsigned second = 0; ///< 0 if no other is likely to be better.
+};
+
+/// The widths that suit a kernel, judging by its shapes at the usual width. One is 1 where vectors
 /// would spend their time gathering for a few lanes.
-unsigned choose_width(host::Kernel& kernel, const Regions& regions, const Shapes& shapes);
+Widths choose_widths(const host::Target& target, const Regions& regions, const Shapes& shapes);
 
 } // namespace heddle::cpu

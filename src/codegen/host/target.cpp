@@ -23,6 +23,9 @@ std::string host_features(const Triple& triple, InstructionSet ceiling) {
         features.AddFeature(feature.first(), enabled);
   if (triple.isX86() && ceiling != InstructionSet::Native)
     features.AddFeature(ceiling == InstructionSet::Avx2 ? "avx512f" : "avx", false);
+  // Even a slow gather beats a loop over lanes, and is far less code.
+  if (triple.isX86())
+    features.AddFeature("fast-gather");
   return features.getString();
 }
 

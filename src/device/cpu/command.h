@@ -1,8 +1,10 @@
 #pragma once
 
+#include "device/cpu/machine.h"
 #include <atomic>
 #include <chrono>
 #include <cstdint>
+#include <vector>
 
 namespace heddle::cpu {
 
@@ -16,10 +18,35 @@ struct Marker {
   bool is_reached() const;
 };
 
-/// One thread's way of claiming pieces of a command that several threads may be running. Pieces go
-/// out in order, so one may wait for an earlier one. They go out in runs, which grow from a single
-/// piece until claiming costs little, and shrink towards the end so that all threads finish
-/// together.
+/// The pieces of a command that several threads may be running.
+class Pieces {
+public:
+  explicit Pieces(unsigned threads) : hands_(threads) {}
+
+  /// No thread has a Share of the last command.
+  void reset() {
+    next_.store(0, std::memory_order_relaxed);
+    hands_taken_.store(0, std::memory_order_relaxed);
+  }
+  std::uint64_t claimed() const { return next_; }
+
+private:
+  friend class Share;
+
+  /// What one thread has claimed and not begun: the first piece, then a count in the low bits.
+  struct alignas(cache_line) Hand {
+    std::atomic<std::uint64_t> run = 0;
+  };
+
+  std::atomic<std::uint64_t> next_ = 0;
+  std::atomic<unsigned> hands_taken_ = 0;
+  std::vector<Hand> hands_;
+};
+
+/// One thread's way of claiming pieces. They go out in order, so one may wait for an earlier one.
+/// They go out in runs, which grow from a single piece until claiming costs little, and shrink
+/// towards the end so that all threads finish together. A run may prove far slower than the one
+/// before, so most of it stays where threads that have run out can steal from it.
 class Share {
 public:
   struct Run {
@@ -27,19 +54,34 @@ public:
     std::uint64_t count = 0; ///< 0 when no pieces are left.
   };
 
-  Share(std::atomic<std::uint64_t>& next, std::uint64_t pieces, unsigned threads)
-      : next_(next), pieces_(pieces), threads_(threads) {}
+  Share(Pieces& all, std::uint64_t pieces) : all_(all), pieces_(pieces) {}
+  Share(const Share&) = delete;
+  ~Share();
 
   Run claim();
+  /// For pieces that wait for their neighbours, which must therefore run side by side.
+  void claim_singly() { longest_ = 1; }
 
 private:
-  std::uint64_t next_length();
+  static constexpr unsigned count_bits = 20;
+  static constexpr std::uint64_t longest_run = (1 << count_bits) - 1;
 
-  std::atomic<std::uint64_t>& next_;
+  static Run unpack(std::uint64_t run) { return {run >> count_bits, run & longest_run}; }
+  static std::uint64_t pack(Run run) { return run.first << count_bits | run.count; }
+
+  std::uint64_t next_length();
+  Run claim_fresh();
+  Run steal();
+  Run take_from_hand();
+  Run hold(Run run);
+
+  Pieces& all_;
   const std::uint64_t pieces_;
-  const unsigned threads_;
+  Pieces::Hand* hand_ = nullptr;
   std::uint64_t claimed_ = 0; ///< As far as this thread knows.
   std::uint64_t length_ = 0;
+  std::uint64_t longest_ = longest_run;
+  std::uint64_t bite_ = 0; ///< How much to take from the hand at a time.
   std::chrono::steady_clock::time_point claimed_at_;
 };
 

@@ -51,6 +51,7 @@ void Crew::serve() {
   for (const int signal : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGPROF})
     ::sigdelset(&blocked, signal);
   ::pthread_sigmask(SIG_SETMASK, &blocked, nullptr);
+  settle_in_();
 
   for (std::unique_lock lock(mutex_);; ++sleepers_) {
     called_.wait(lock, [this] { return calls_ > 0 || disbanding_; });

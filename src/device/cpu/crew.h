@@ -14,8 +14,11 @@ namespace heddle::cpu {
 /// Threads that sleep until woken, run a shift and sleep again. They are started as needed.
 class Crew {
 public:
-  /// `shift` is called with the thread counted as awake, and must call `clock_off`.
-  Crew(const char* name, std::function<void()> shift) : name_(name), shift_(std::move(shift)) {}
+  /// `shift` is called with the thread counted as awake, and must call `clock_off`. Each new thread
+  /// first calls `settle_in`.
+  Crew(
+      const char* name, std::function<void()> shift, void (*settle_in)() = [] {})
+      : name_(name), shift_(std::move(shift)), settle_in_(settle_in) {}
   ~Crew();
 
   int awake() const { return awake_; }
@@ -34,6 +37,7 @@ private:
 
   const char* name_;
   const std::function<void()> shift_;
+  void (*const settle_in_)();
   alignas(cache_line) std::atomic<int> awake_ = 0;
 
   alignas(cache_line) std::mutex mutex_;

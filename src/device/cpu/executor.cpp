@@ -82,6 +82,7 @@ void Executor::run(const Grid& grid, const std::byte* arguments, Share& share) {
   self.share_ = &share;
   self.blocks_in_hand_ = self.open_seats_ = self.service_call = 0;
   self.has_run_out_ = false;
+  self.choice_ = {};
   self.take_turns();
   if (self.fault_) {
     self.waiting_.clear();
@@ -122,6 +123,7 @@ bool Executor::wants_another_seat() const {
 Status Executor::open_seat() {
   seat_ = open_seats_ < seats_.size() ? &seats_[open_seats_] : &seats_.emplace_back();
   ++open_seats_;
+  seat_->code = grid_->code;
   const CompiledKernel& compiled = code().compiled;
   const DeviceState& device = code().device;
   HEDDLE_TRY(grow(seat_->stack, compiled.stack_bytes + vector_frame_growth * device.stack_limit +
@@ -158,11 +160,12 @@ void Executor::start(Handover handover) {
 void Executor::run_blocks() {
   const Health& health = code().device.health;
   const bool vectorised = code().compiled.backend == Backend::Simd;
-  auto* const run_vectors = code().object.entry<host::BlockEntry>();
+
   Seat& seat = *seat_;
   while (!health.has_failed() && take_block(seat.block)) {
     if (vectorised)
-      run_vectors(&seat.block, arguments_, seat.block.shared, seat.scratch.begin());
+      seat.code->object.entry<host::BlockEntry>()(&seat.block, arguments_, seat.block.shared,
+                                                  seat.scratch.begin());
     else
       run_fibers();
   }
@@ -172,9 +175,11 @@ bool Executor::take_block(host::Block& block) {
   if (blocks_in_hand_ == 0) {
     const Share::Run run = share_->claim();
     has_run_out_ = run.count == 0;
+    blocks_in_hand_ = run.count;
+    if (grid_->code->tuner)
+      tune();
     if (has_run_out_)
       return false;
-    blocks_in_hand_ = run.count;
     next_block_ = nth_position(run.first, grid_->size);
   }
   --blocks_in_hand_;
@@ -182,6 +187,23 @@ bool Executor::take_block(host::Block& block) {
   advance(next_block_, grid_->size);
   fruitless_turns_ = 0;
   return true;
+}
+
+/// Reports on the last run of blocks, and takes code for the next. Such a kernel has only one seat.
+void Executor::tune() {
+  using Clock = std::chrono::steady_clock;
+  Tuner& tuner = *grid_->code->tuner;
+  if (choice_.is_timed)
+    tuner.record(choice_, chosen_for_, Clock::now() - chosen_at_);
+  if (has_run_out_)
+    return;
+  choice_ = tuner.choose(arguments_);
+  if (!grow(seat_->scratch, choice_.code->compiled.scratch_bytes))
+    choice_ = {grid_->code};
+  seat_->code = choice_.code;
+  chosen_for_ = blocks_in_hand_;
+  if (choice_.is_timed)
+    chosen_at_ = Clock::now();
 }
 
 void Executor::run_fibers() {
@@ -203,6 +225,7 @@ void Executor::note_poll() {
   if (code().device.health.has_failed())
     abandon({.kind = Fault::Kind::Interrupted});
   ++fruitless_turns_;
+  share_->claim_singly();
   seat_->is_waiting = true;
   caller_ = switch_to(caller_);
 }

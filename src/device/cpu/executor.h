@@ -41,7 +41,7 @@ public:
   }
 
   // For services and the signal handler, while it is running.
-  const Code& code() const { return *grid_->code; }
+  const Code& code() const { return *seat_->code; }
   FiberBlock& fibers() { return seat_->fibers; }
   const Mapping& running_stack() const;
   /// The running block has gone once more round a loop that may be waiting for another.
@@ -53,6 +53,7 @@ public:
 private:
   /// Where a block runs. The blocks that use one seat do so one after another.
   struct Seat {
+    const Code* code = nullptr;
     Mapping stack;
     Mapping shared;
     Mapping scratch;
@@ -68,6 +69,7 @@ private:
   [[noreturn]] static void start(Handover handover);
   void run_blocks();
   bool take_block(host::Block& block);
+  void tune();
   void run_fibers();
   const FiberBlock::Fiber* current_fiber() const;
   void report(const Fault& fault) const;
@@ -84,6 +86,10 @@ private:
   std::uint64_t blocks_in_hand_ = 0;
   Dim3 next_block_;
   bool has_run_out_ = false;
+
+  Tuner::Choice choice_;
+  std::uint64_t chosen_for_ = 0; ///< How many blocks.
+  std::chrono::steady_clock::time_point chosen_at_;
 
   Seat* seat_ = nullptr;
   std::size_t open_seats_ = 0;

@@ -55,10 +55,10 @@ Expected<const CpuKernel::Entry*> CpuKernel::add(const Launch& launch) {
   return &entry;
 }
 
-Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) const {
+Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) {
   const Settings& settings = device_.runtime.settings();
-  CompiledKernel compiled = HEDDLE_TRY(device_.runtime.compiler().compile(
-      image_, info(), {device_.backend, settings.instruction_set, specialisation}));
+  const Variant variant{device_.backend, settings.instruction_set, specialisation};
+  CompiledKernel compiled = HEDDLE_TRY(device_.runtime.compiler().compile(image_, info(), variant));
   if (settings.strict && compiled.backend != device_.backend)
     return user_error(
         ErrorCode::NotSupported,
@@ -68,8 +68,12 @@ Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) 
   if (!object)
     return user_error(object.error().code, "cannot load kernel '{}': {}", info().source_name,
                       object.error().message);
-  return std::make_unique<Code>(device_, info(), variables_, std::move(compiled),
-                                *std::move(object));
+  auto code =
+      std::make_unique<Code>(device_, info(), variables_, std::move(compiled), *std::move(object));
+  if (const Refinement& prospects = code->compiled.prospects;
+      settings.tuning != Tuning::Never && (prospects.has_choices() || !prospects.arguments.empty()))
+    code->tuner = tuners_.emplace_back(std::make_unique<Tuner>(*code, image_, variant)).get();
+  return code;
 }
 
 } // namespace heddle::cpu

@@ -3,18 +3,10 @@
 #include "device/cpu/device_state.h"
 #include "device/cpu/shared_object.h"
 
+#include "device/cpu/tuner.h"
 #include <array>
 
 namespace heddle::cpu {
-
-/// One compiled variant of a kernel, with all that is needed to run it.
-struct Code {
-  DeviceState& device;
-  const KernelInfo& kernel;
-  std::byte* const* variables;
-  CompiledKernel compiled;
-  SharedObject object;
-};
 
 /// A kernel and its variants. The first few block shapes each get their own code; the rest share
 /// general code, so that a program that varies its launches does not compile for ever.
@@ -41,7 +33,7 @@ private:
   Specialisation specialise(const Launch& launch) const;
   const Entry* find(Specialisation specialisation) const;
   Expected<const Entry*> add(const Launch& launch);
-  Expected<std::unique_ptr<Code>> build(Specialisation specialisation) const;
+  Expected<std::unique_ptr<Code>> build(Specialisation specialisation);
 
   DeviceState& device_;
   const LinkedImage& image_;
@@ -53,6 +45,7 @@ private:
   std::atomic<std::size_t> entry_count_ = 0;
   std::array<Dim3, exact_shapes> shapes_;
   std::array<Entry, max_variants> entries_;
+  std::vector<std::unique_ptr<Tuner>> tuners_;
 };
 
 } // namespace heddle::cpu

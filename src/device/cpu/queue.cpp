@@ -54,7 +54,7 @@ Command* Queue::next_command(std::uint64_t limit) {
 }
 
 void Queue::start(bool shared) {
-  next_piece_.store(0, std::memory_order_relaxed);
+  pieces_.reset();
   if (shared)
     crew_ = one_thread | open_flag;
 }
@@ -67,11 +67,11 @@ bool Queue::join() {
 }
 
 std::uint64_t Queue::unclaimed_pieces() const {
-  return current().pieces() - std::min<std::uint64_t>(next_piece_, current().pieces());
+  return current().pieces() - std::min(pieces_.claimed(), current().pieces());
 }
 
-void Queue::run_share(unsigned threads) {
-  Share share(next_piece_, current().pieces(), threads);
+void Queue::run_share() {
+  Share share(pieces_, current().pieces());
   current().run(share);
 }
 

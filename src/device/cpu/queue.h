@@ -21,7 +21,8 @@ public:
   static constexpr std::size_t max_command_bytes = ring_bytes / 2;
   static constexpr std::uint64_t no_limit = std::numeric_limits<std::uint64_t>::max();
 
-  Queue(Mapping ring, Queue* older) : ring_(std::move(ring)), older_(older) {}
+  Queue(Mapping ring, Queue* older, unsigned threads)
+      : ring_(std::move(ring)), older_(older), pieces_(threads) {}
 
   /// The next in the list of the scheduler's queues.
   Queue* older() const { return older_; }
@@ -56,7 +57,7 @@ public:
   bool join();
   std::uint64_t unclaimed_pieces() const;
   /// Runs pieces of the current command.
-  void run_share(unsigned threads);
+  void run_share();
   /// Leaves the open command, closing it if it has no pieces left. The last to leave gets true.
   bool leave(bool exhausted);
   /// Ends the driver's command.
@@ -86,7 +87,7 @@ private:
   alignas(cache_line) std::atomic<std::uint64_t> completed_ = 0;
   std::atomic<std::uint32_t> crew_ = 0; ///< The threads at work, and open_flag.
   std::uint64_t known_submitted_ = 0;
-  alignas(cache_line) std::atomic<std::uint64_t> next_piece_ = 0;
+  alignas(cache_line) Pieces pieces_;
 };
 
 } // namespace heddle::cpu

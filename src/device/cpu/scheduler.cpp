@@ -1,5 +1,6 @@
 #include "device/cpu/scheduler.h"
 
+#include "device/cpu/placement.h"
 #include <algorithm>
 #include <optional>
 #include <xmmintrin.h>
@@ -44,7 +45,9 @@ struct Scheduler::Survey {
 };
 
 Scheduler::Scheduler(unsigned cores)
-    : cores_(static_cast<int>(cores)), workers_("heddle-worker", [this] { work_shift(); }),
+    : cores_(static_cast<int>(cores)),
+      workers_(
+          "heddle-worker", [this] { work_shift(); }, take_next_place),
       supervisor_("heddle-watch", [this] { supervise_shift(); }) {}
 
 Scheduler::~Scheduler() {
@@ -62,7 +65,8 @@ Expected<Queue*> Scheduler::acquire_queue() {
     return queue;
   }
   Mapping ring = HEDDLE_TRY(Mapping::create(Queue::ring_bytes, 0));
-  return newest_ = queues_.emplace_back(std::make_unique<Queue>(std::move(ring), newest_)).get();
+  return newest_ =
+             queues_.emplace_back(std::make_unique<Queue>(std::move(ring), newest_, cores_)).get();
 }
 
 void Scheduler::recycle_queue(Queue& queue) {
@@ -84,7 +88,7 @@ void Scheduler::drive(Queue& queue, std::uint64_t limit) {
     queue.start(shared);
     if (shared)
       offer_work();
-    queue.run_share(cores_);
+    queue.run_share();
     if (shared && !queue.leave(true))
       return;
     retire(queue);
@@ -102,7 +106,7 @@ bool Scheduler::assist(Queue& queue, std::uint64_t limit) {
     for (std::uint64_t more = std::min<std::uint64_t>(queue.unclaimed_pieces() / 2, 2); more > 0;
          --more)
       workers_.wake_one(worker_budget());
-    queue.run_share(cores_);
+    queue.run_share();
   }
   if (queue.leave(wanted)) {
     retire(queue);

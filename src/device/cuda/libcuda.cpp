@@ -1,6 +1,6 @@
 #include "device/cuda/libcuda.h"
 
-#include "device/driver/library.h"
+#include "support/library.h"
 
 namespace heddle::cuda {
 namespace {
@@ -11,7 +11,7 @@ constexpr Result stub_library{34};
 
 /// A name without its _v2 is the interface of 32-bit days, or has older semantics. Those without
 /// _ptsz take the null stream to be the legacy default stream.
-void bind_entry_points(driver::Library& library, Libcuda& api) {
+void bind_entry_points(Library& library, Libcuda& api) {
   library.bind(api.error_name, "cuGetErrorName");
   library.bind(api.device_count, "cuDeviceGetCount");
   library.bind(api.get_device, "cuDeviceGet");
@@ -68,8 +68,8 @@ void bind_entry_points(driver::Library& library, Libcuda& api) {
   library.bind(api.launch_cooperatively, "cuLaunchCooperativeKernel");
 }
 
-Expected<driver::Library> open_library(const std::string& name) {
-  Expected<driver::Library> library = driver::Library::open(name.empty() ? "libcuda.so.1" : name);
+Expected<Library> open_library(const std::string& name) {
+  Expected<Library> library = Library::open(name.empty() ? "libcuda.so.1" : name);
   if (library)
     return library;
   if (name.empty())
@@ -82,7 +82,7 @@ Expected<driver::Library> open_library(const std::string& name) {
 } // namespace
 
 Expected<std::shared_ptr<const Libcuda>> Libcuda::open(const std::string& name) {
-  driver::Library library = HEDDLE_TRY(open_library(name));
+  Library library = HEDDLE_TRY(open_library(name));
   auto api = std::make_shared<Libcuda>();
   Result (*get_version)(int* version) = nullptr;
   Result (*initialise)(unsigned flags) = nullptr;

@@ -1,6 +1,6 @@
 #include "device/hip/libhip.h"
 
-#include "device/driver/library.h"
+#include "support/library.h"
 
 #include <unistd.h>
 
@@ -12,7 +12,7 @@ constexpr int version_per_major = 10'000'000;
 /// What hipInit returns, instead of NoDevice, when the kernel's driver offers none.
 constexpr Result invalid_device{101};
 
-void bind_entry_points(driver::Library& library, Libhip& api) {
+void bind_entry_points(Library& library, Libhip& api) {
   library.bind(api.error_name, "hipGetErrorName");
   library.bind(api.device_count, "hipGetDeviceCount");
   library.bind(api.describe, "hipGetDevicePropertiesR0600");
@@ -63,9 +63,9 @@ void bind_entry_points(driver::Library& library, Libhip& api) {
   library.bind(api.launch, "hipModuleLaunchKernel");
 }
 
-Expected<driver::Library> open_library(const std::string& name) {
+Expected<Library> open_library(const std::string& name) {
   if (!name.empty())
-    return driver::Library::open(name).map_error([](const Error& error) {
+    return Library::open(name).map_error([](const Error& error) {
       return Error{ErrorCode::System, "HEDDLE_HIP_DRIVER cannot be opened: " + error.message};
     });
   // HIP brings an LLVM with it, which a machine without the GPU should not pay to load.
@@ -73,7 +73,7 @@ Expected<driver::Library> open_library(const std::string& name) {
     return user_error(ErrorCode::NotFound, "AMD's driver is missing: there is no /dev/kfd");
   for (const char* folder : {"", "/opt/rocm/lib/"})
     for (const char* version : {"7", "6", "5"})
-      if (auto library = driver::Library::open(fmt::format("{}libamdhip64.so.{}", folder, version)))
+      if (auto library = Library::open(fmt::format("{}libamdhip64.so.{}", folder, version)))
         return library;
   return user_error(ErrorCode::NotFound,
                     "AMD's HIP runtime is missing: no libamdhip64.so.7 or .6 can be loaded");
@@ -82,7 +82,7 @@ Expected<driver::Library> open_library(const std::string& name) {
 } // namespace
 
 Expected<std::shared_ptr<const Libhip>> Libhip::open(const std::string& name) {
-  driver::Library library = HEDDLE_TRY(open_library(name));
+  Library library = HEDDLE_TRY(open_library(name));
   auto api = std::make_shared<Libhip>();
   Result (*get_version)(int* version) = nullptr;
   Result (*initialise)(unsigned flags) = nullptr;

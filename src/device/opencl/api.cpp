@@ -1,6 +1,6 @@
 #include "device/opencl/api.h"
 
-#include "device/driver/library.h"
+#include "support/library.h"
 
 #include <cstdlib>
 #include <mutex>
@@ -9,7 +9,7 @@ namespace heddle::opencl {
 namespace {
 
 Expected<Api> open_loader() {
-  Expected<driver::Library> loader = driver::Library::open("libOpenCL.so.1");
+  Expected<Library> loader = Library::open("libOpenCL.so.1");
   if (!loader)
     return user_error(ErrorCode::NotFound, "no OpenCL loader is installed ({})",
                       loader.error().message);

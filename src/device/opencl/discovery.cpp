@@ -1,6 +1,6 @@
 #include "device/opencl/discovery.h"
 
-#include "device/driver/library.h"
+#include "support/library.h"
 
 #include <cstdlib>
 #include <filesystem>
@@ -132,7 +132,7 @@ void add_broken_drivers(std::vector<Hardware>& found) {
     std::string name;
     if (!std::getline(std::ifstream(file), name) || name.empty())
       continue;
-    const Expected<driver::Library> library = driver::Library::open(name);
+    const Expected<Library> library = Library::open(name);
     if (library)
       continue;
     std::string obstacle = "the driver cannot be loaded: " + library.error().message;

@@ -12,7 +12,9 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <poll.h>
 #include <sys/stat.h>
+#include <thread>
 
 namespace heddle {
 namespace {
@@ -68,6 +70,12 @@ int serve() {
     std::fputs("heddle-compile is started by Heddle itself; see 'heddle --help'\n", stderr);
     return EXIT_FAILURE;
   }
+  // A client that ends in the middle of a request should leave nothing running.
+  std::thread([] {
+    pollfd client{.fd = compile_socket, .events = POLLRDHUP};
+    TEMP_FAILURE_RETRY(::poll(&client, 1, -1));
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
   while (const std::optional<Bytes> message = receive_message(compile_socket)) {
     const std::optional<Request> request = decode<Request>(*message);
     if (!request) {

@@ -64,8 +64,9 @@ private:
   }
 
   std::size_t next_line(std::size_t index) const {
-    while (++index < words_.size() && !words_[index].starts_line) {
-    }
+    do
+      ++index;
+    while (index < words_.size() && !words_[index].starts_line);
     return index;
   }
 

@@ -2,7 +2,7 @@
 
 #include "support/error.h"
 
-namespace heddle::driver {
+namespace heddle {
 
 /// A vendor's shared library. It is never closed, since drivers leave threads running.
 class Library {
@@ -27,4 +27,4 @@ private:
   std::string first_missing_;
 };
 
-} // namespace heddle::driver
+} // namespace heddle

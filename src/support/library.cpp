@@ -1,8 +1,8 @@
-#include "device/driver/library.h"
+#include "support/library.h"
 
 #include <dlfcn.h>
 
-namespace heddle::driver {
+namespace heddle {
 
 Expected<Library> Library::open(const std::string& name) {
   if (void* handle = ::dlopen(name.c_str(), RTLD_LAZY | RTLD_LOCAL))
@@ -12,4 +12,4 @@ Expected<Library> Library::open(const std::string& name) {
 
 void* Library::find(const char* symbol) const { return ::dlsym(handle_, symbol); }
 
-} // namespace heddle::driver
+} // namespace heddle
