@@ -45,14 +45,13 @@ test: deps opencl all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error \
 	  $(if $(TESTS),--tests-regex '$(TESTS)')
 
-bench: deps configure
-	$(build) --target bench_speed
-ifdef PEERS
-	bench/speed/compare --nvcc "'$(BUILD)/bin/heddle' cc" $(addprefix --opencl ,$(PEERS))
-else
-	@printf 'workload\tbest ms\tresult\tmedian ms\tcold ms\n'
-	@"$(BUILD)/bench/speed-suite"
-endif
+compare = bench/speed/compare --nvcc "'$(BUILD)/bin/heddle' cc"
+
+bench: deps all
+	$(compare) $(addprefix --opencl ,$(PEERS))
+	$(compare) $(addprefix --opencl ,$(PEERS)) --suite bench/fields
+	$(compare) --one-worker --only mandelbrot,monte_carlo,nbody
+	OMP_WAIT_POLICY=passive "$(BUILD)/bench/beside-host"
 
 bundle: deps configure
 	$(build) --target bundle

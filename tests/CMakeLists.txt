@@ -13,7 +13,7 @@ set(HEDDLE_TESTS_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 function(heddle_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
   set(changes HEDDLE_DEVICE=unset: HEDDLE_CPU=unset: HEDDLE_STRICT=unset: HEDDLE_THREADS=unset:
-    HEDDLE_CACHE=set:${PROJECT_BINARY_DIR}/tests/cache)
+    HEDDLE_TUNE=unset: HEDDLE_CACHE=set:${PROJECT_BINARY_DIR}/tests/cache)
   list(TRANSFORM test_ENVIRONMENT REPLACE "^([^=]+)=" "\\1=set:")
   list(APPEND changes ${test_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${test_COMMAND})

@@ -37,8 +37,8 @@ struct LinkRequest {
 
 enum class Backend : std::uint8_t { Simd, Reference };
 
-/// A ceiling on the host's instruction set.
-enum class InstructionSet : std::uint8_t { Native, Avx2, Sse4 };
+/// A ceiling on the host's instruction set; or Neon, for AArch64 assembly that is only listed.
+enum class InstructionSet : std::uint8_t { Native, Avx2, Sse4, Neon };
 
 /// No allocation in a compact launch reaches this size, nor does its thread count along any axis.
 inline constexpr std::uint64_t compact_limit = (std::uint64_t{1} << 31) - (std::uint64_t{1} << 26);
@@ -75,6 +75,7 @@ struct Refinement {
 struct Remark {
   SourceLocation location;
   std::string text;
+  std::string advice = {}; ///< What the user can do about it, if it costs time.
 };
 
 /// One stage of a compilation, as the contents of a file.

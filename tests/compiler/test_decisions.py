@@ -49,6 +49,15 @@ class Decisions(unittest.TestCase):
     def test_an_index_from_memory_is_reported_with_its_line(self):
         report, _ = explain("out[i] = expf(in[index[i]]);")
         self.assertIn("kernel.cu:3: this load is a gather", report)
+        self.assertRegex(report, "is a gather\n +advice: let threads that are neighbours")
+
+    def test_coordinates_from_a_division_are_contiguous(self):
+        self.assert_contiguous("int y = i / n, x = i % n; out[y * (n + 2) + x] = in[x] * in[y];")
+
+    def test_the_fields_of_a_float4_move_together(self):
+        self.assert_contiguous(
+            "float4 v = reinterpret_cast<const float4*>(in)[i]; out[i] = expf(v.x * v.y + v.z * v.w);"
+        )
 
     def test_ragged_gathers_run_one_thread_at_a_time(self):
         report, _ = explain(
@@ -74,7 +83,7 @@ class Decisions(unittest.TestCase):
 
     def test_a_fallback_gives_its_reason_and_line(self):
         report, _ = explain("out[i] = static_cast<volatile int*>(__builtin_alloca(n))[t];")
-        self.assertRegex(report, r"variable size.*kernel\.cu:3")
+        self.assertRegex(report, r"variable size.*kernel\.cu:3.*; give the array a constant size")
 
     def test_lanes_in_two_branches_wait_for_each_other(self):
         report, _ = explain(

@@ -6,7 +6,7 @@ set(python ${Python3_EXECUTABLE} -B)
 
 set(first 0)
 set(count 100)
-foreach(instruction_set native avx2 sse4)
+foreach(instruction_set native avx2 sse4 neon)
   heddle_add_test(fuzz.${instruction_set} COMMAND ${python} ${CMAKE_CURRENT_SOURCE_DIR}/fuzz.py
     --heddle $<TARGET_FILE:heddle> --host-compiler ${HEDDLE_CLANG}
     --sets ${instruction_set} --first ${first} --count ${count})

@@ -14,7 +14,7 @@ from pathlib import Path
 from generator.kernels import generate
 from generator.program import Program
 from reducer import reduce
-from runner import HOST, Failure, Runner, standalone_source
+from runner import HOST, NEON, Failure, Runner, standalone_source
 
 INSTRUCTION_SETS = ("native", "avx2", "sse4")
 BATCH_SIZE = 20
@@ -22,9 +22,9 @@ BATCH_SIZE = 20
 
 def instruction_sets(text: str) -> list[str]:
     names = text.split(",")
-    if unknown := set(names) - set(INSTRUCTION_SETS):
+    if unknown := set(names) - {*INSTRUCTION_SETS, NEON}:
         raise argparse.ArgumentTypeError(
-            f"'{min(unknown)}' is not one of {', '.join(INSTRUCTION_SETS)}"
+            f"'{min(unknown)}' is not one of {', '.join(INSTRUCTION_SETS)} and {NEON}"
         )
     return names
 
@@ -45,7 +45,7 @@ def parse_arguments() -> argparse.Namespace:
         "--sets",
         type=instruction_sets,
         default=INSTRUCTION_SETS,
-        help="values of HEDDLE_CPU, with commas between; default: all",
+        help=f"with commas between: values of HEDDLE_CPU (by default all), or {NEON}",
     )
     add("--heddle", type=Path, default=Path("build/bin/heddle"), help="default: %(default)s")
     add("--host-compiler", default="clang++-22", metavar="CLANG", help="default: %(default)s")

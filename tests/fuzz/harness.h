@@ -21,9 +21,12 @@
   if (const cudaError_t error = call)                                                              \
   fail(cudaGetErrorName(error))
 #else
+#define FUZZ_CUDA(call)
+#endif
+
+#ifndef FUZZ_LAUNCH
 #define FUZZ_LAUNCH(kernel, launch, shared_bytes)                                                  \
   for_each_thread(kernel, (launch).shape.grid, (launch).shape.block)
-#define FUZZ_CUDA(call)
 #endif
 
 [[noreturn]] inline void fail(const char* reason) {

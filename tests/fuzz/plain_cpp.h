@@ -11,13 +11,13 @@
 struct dim3 {
   unsigned x, y, z;
 };
-struct float2 {
+struct alignas(8) float2 {
   float x, y;
 };
-struct float4 {
+struct alignas(16) float4 {
   float x, y, z, w;
 };
-struct uchar4 {
+struct alignas(4) uchar4 {
   unsigned char x, y, z, w;
 };
 struct int3 {

@@ -16,6 +16,11 @@ from generator.program import Program
 HEADERS = ("plain_cpp.h", "dialect.h", "harness.h")
 HOST = "host"
 """In place of an instruction set: plain C++, which also traps on most undefined behaviour."""
+NEON = "neon"
+"""An instruction set whose code runs under qemu-user."""
+
+NEON_FLAGS = ("--target=aarch64-linux-gnu", "-fuse-ld=lld", "-static", "-std=c++20", "-O1", "-w")
+
 HOST_FLAGS = (
     "-x",
     "c++",
@@ -74,19 +79,25 @@ def _execute(command: Sequence[str | Path], settings: dict[str, str]) -> tuple[i
         return process.wait(), output.read(), errors.read()
 
 
-def _build(compiler: Sequence[str | Path], programs: Sequence[Program], executable: Path) -> None:
-    source = executable.with_suffix(".cu")
-    source.write_text(standalone_source(programs))
-    status, _, errors = _execute([*compiler, source, "-o", executable], {})
+def _make(command: Sequence[str | Path]) -> None:
+    status, _, errors = _execute(command, {})
     if status != 0:
         raise BuildError(errors)
 
 
-def _run(executable: Path, seeds: Sequence[int], settings: dict[str, str]) -> dict[int, Outcome]:
+def _build(compiler: Sequence[str | Path], programs: Sequence[Program], executable: Path) -> None:
+    source = executable.with_suffix(".cu")
+    source.write_text(standalone_source(programs))
+    _make([*compiler, source, "-o", executable])
+
+
+def _run(
+    command: Sequence[str | Path], seeds: Sequence[int], settings: dict[str, str]
+) -> dict[int, Outcome]:
     """A case that fails ends the process, so another is started for the cases after it."""
     outcomes: dict[int, Outcome] = {}
     while remaining := seeds[len(outcomes) :]:
-        status, output, errors = _execute([executable, *map(str, remaining)], settings)
+        status, output, errors = _execute([*command, *map(str, remaining)], settings)
         lines = output.splitlines()
         outcomes |= {int(seed): Outcome(digest) for seed, digest in map(str.split, lines)}
         if status != 0 or len(lines) < len(remaining):
@@ -143,17 +154,47 @@ class Runner:
                 "HEDDLE_TUNE": "always",
                 "HEDDLE_CACHE": str(folder / "cache"),
             }
-            return _run(folder / "cuda", [program.seed for program in programs], settings)
+            return _run([folder / "cuda"], [program.seed for program in programs], settings)
 
         failures: list[Failure] = []
         reference: dict[int, Outcome] = {}
         for target in targets:
-            if target != HOST:
+            if target == NEON:
+                # Like AArch64, AVX2 has fused multiplication and no estimate of a reciprocal root.
+                emulated = self._run_on_neon(folder, programs)
+                failures += _compare(target, "neon", emulated, run_on("reference", "avx2"))
+            elif target != HOST:
                 reference = run_on("reference", target)
                 failures += _compare(target, "cpu", run_on("cpu", target), reference)
         if plain:
-            on_host = _run(folder / "plain", [program.seed for program in plain], {})
+            on_host = _run([folder / "plain"], [program.seed for program in plain], {})
             failures += _compare(
                 HOST, "plain C++", on_host, reference or run_on("reference", "native")
             )
         return failures
+
+    def _run_on_neon(self, folder: Path, programs: Sequence[Program]) -> dict[int, Outcome]:
+        programs = [program for program in programs if program.is_compact]
+        kernels = folder / "cuda.o"
+        _make([self.heddle, "cc", "-w", "-c", folder / "cuda.cu", "-o", kernels])
+        text = ['#include "neon.h"', '#include "harness.h"']
+        for program in programs:
+            variants = []
+            for number, block in enumerate({shape.block for shape in program.shapes}):
+                entry, extents = f"entry_{program.seed}_{number}", ",".join(map(str, block))
+                choice = ["--kernel", f"seed_{program.seed}::", "--block", extents]
+                output = ["--target", NEON, "--emit", folder / entry]
+                _make([self.heddle, "explain", kernels, *choice, *output])
+                assembly = next((folder / entry).glob("*.s")).read_text()
+                (folder / f"{entry}.s").write_text(assembly.replace("heddle_kernel", entry))
+                text.append(f'extern "C" heddle::host::BlockEntry {entry};')
+                variants.append(f"{{{{{extents}}}, {entry}}}")
+            table = f"const Variant variants[] = {{{', '.join(variants)}}};"
+            text.append(f"namespace seed_{program.seed} {{ {table} }}")
+            text.append(program.source(with_device_code=False))
+
+        (folder / "neon.cpp").write_text("\n".join(text))
+        here = Path(__file__).resolve().parent
+        inputs = [f"-I{here}", f"-I{here}/../../src", folder / "neon.cpp", *folder.glob("*.s")]
+        _make([self.host_compiler, *NEON_FLAGS, *inputs, "-o", folder / NEON])
+        return _run(["qemu-aarch64", folder / NEON], [program.seed for program in programs], {})

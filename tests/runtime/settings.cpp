@@ -59,7 +59,7 @@ TEST(Settings, SayWhenThisBuildLacksADevice) {
 }
 
 TEST(Settings, RefuseBadValues) {
-  for (const char* variable : {"HEDDLE_THREADS", "HEDDLE_CPU", "HEDDLE_STRICT"})
+  for (const char* variable : {"HEDDLE_THREADS", "HEDDLE_CPU", "HEDDLE_STRICT", "HEDDLE_TUNE"})
     for (const char* value : {"-1", "2x", "99999999999", "avx"})
       EXPECT_TRUE(
           complaint_about(variable, value).starts_with(fmt::format("{} is '{}'", variable, value)));

@@ -101,16 +101,17 @@ Function& Kernel::function() const {
   return *found;
 }
 
-void Kernel::remark(const Instruction& instruction, std::string text) {
+void Kernel::remark(const Instruction& instruction, std::string text, std::string_view advice) {
   if (!explain_)
     return;
   SourceLocation location = ir::location_of(instruction);
-  remarks_.push_back({location.file.empty() ? location_ : std::move(location), std::move(text)});
+  remarks_.push_back({location.file.empty() ? location_ : std::move(location), std::move(text),
+                      std::string(advice)});
 }
 
-void Kernel::remark(std::string text) {
+void Kernel::remark(std::string text, std::string_view advice) {
   if (explain_)
-    remarks_.push_back({location_, std::move(text)});
+    remarks_.push_back({location_, std::move(text), std::string(advice)});
 }
 
 void Kernel::finish_stage(const char* stage) {

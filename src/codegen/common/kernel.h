@@ -27,8 +27,8 @@ public:
   bool is_explained() const { return explain_; }
 
   /// Records a decision about `instruction`, or about the whole kernel, for `heddle explain`.
-  void remark(const llvm::Instruction& instruction, std::string text);
-  void remark(std::string text);
+  void remark(const llvm::Instruction& instruction, std::string text, std::string_view advice = {});
+  void remark(std::string text, std::string_view advice = {});
   void add_listing(Listing listing) { listings_.push_back(std::move(listing)); }
   /// Checks the module after a stage, and keeps its text if `heddle explain` wants it.
   void finish_stage(const char* stage);

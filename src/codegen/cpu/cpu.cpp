@@ -17,6 +17,7 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
+#include "codegen/cpu/advice.h"
 #include "codegen/cpu/bundles.h"
 #include "codegen/cpu/known_arguments.h"
 #include "codegen/cpu/prefetch.h"
@@ -79,14 +80,15 @@ Expected<Plan> choose_plan(host::Kernel& kernel, const Specialisation& launch, b
     const unsigned meetings = add_meetings(kernel, *plan.regions, *plan.shapes);
     if (meetings > most_meetings)
       return user_error(ErrorCode::NotSupported,
-                        "lanes may come apart to {} warp operations, which is more than {}",
-                        meetings, most_meetings);
+                        "lanes may come apart to {} warp operations, which is more than {}; {}",
+                        meetings, most_meetings, advice::divided_warp);
     return meetings == 0 ? std::move(plan) : plan_for(usual);
   }
   const Widths widths = choose_widths(kernel.target(), *plan.regions, *plan.shapes);
   const unsigned width = second_width && widths.second != 0 ? widths.second : widths.best;
   if (width == 1)
-    kernel.remark("threads run one at a time: vectors would mostly gather and scatter");
+    kernel.remark("threads run one at a time: vectors would mostly gather and scatter",
+                  advice::scattered_access);
   Plan chosen = width == usual ? std::move(plan) : plan_for(width);
   chosen.has_rival = widths.second != 0;
   return chosen;

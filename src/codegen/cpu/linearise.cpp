@@ -1,5 +1,6 @@
 #include "codegen/cpu/linearise.h"
 
+#include "codegen/cpu/advice.h"
 #include "codegen/cpu/widen.h"
 
 namespace heddle::cpu {
@@ -134,7 +135,8 @@ private:
     gang_.CreateStore(Constant::getNullValue(gang_.mask_type()), again.lanes);
     if (is_divergent(loop)) {
       gang_.kernel().remark(*loop.edges.front().from->getTerminator(),
-                            "lanes leave this loop at different times; it runs until the last");
+                            "lanes leave this loop at different times; it runs until the last",
+                            advice::ragged_loop);
       emit_versions(header, remaining, copies);
     } else {
       emit_node(header, mask, copies);

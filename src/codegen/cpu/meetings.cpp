@@ -1,5 +1,6 @@
 #include "codegen/cpu/meetings.h"
 
+#include "codegen/cpu/advice.h"
 #include "ir/queries.h"
 
 namespace heddle::cpu {
@@ -134,7 +135,8 @@ unsigned add_meetings(host::Kernel& kernel, const Regions& regions, const Shapes
     stragglers.follow_from(*parting);
 
   for (Instruction* operation : meetings) {
-    kernel.remark(*operation, "lanes may come to this warp operation apart, so they wait here");
+    kernel.remark(*operation, "lanes may come to this warp operation apart, so they wait here",
+                  advice::divided_warp);
     make_meeting(*operation);
   }
   return meetings.size();

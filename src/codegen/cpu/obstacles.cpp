@@ -1,5 +1,6 @@
 #include "codegen/cpu/obstacles.h"
 
+#include "codegen/cpu/advice.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 
@@ -11,8 +12,9 @@ using namespace llvm;
 
 namespace {
 
-std::string obstacle_at(const Instruction& instruction, std::string_view what) {
-  return fmt::format("{} at {}", what, ir::location_of(instruction).str());
+std::string obstacle_at(const Instruction& instruction, std::string_view what,
+                        std::string_view remedy) {
+  return fmt::format("{} at {}; {}", what, ir::location_of(instruction).str(), remedy);
 }
 
 } // namespace
@@ -22,9 +24,11 @@ std::optional<std::string> find_obstacle(Function& kernel) {
     if (instruction->getFunction() == &kernel) {
       const auto* variable = dyn_cast<AllocaInst>(instruction);
       if (variable && !variable->isStaticAlloca())
-        return obstacle_at(*instruction, "there is a local array of variable size");
+        return obstacle_at(*instruction, "there is a local array of variable size",
+                           advice::variable_array);
     } else if (ir::is_barrier(*instruction) || ir::is_warp_operation(*instruction)) {
-      return obstacle_at(*instruction, "there is a barrier or warp operation under recursion");
+      return obstacle_at(*instruction, "there is a barrier or warp operation under recursion",
+                         advice::recursive_wait);
     }
   }
   return std::nullopt;

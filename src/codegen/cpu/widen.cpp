@@ -1,5 +1,6 @@
 #include "codegen/cpu/widen.h"
 
+#include "codegen/cpu/advice.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 
@@ -33,10 +34,12 @@ Parts widen_to_parts(GangBuilder& gang, Instruction& instruction) {
   const Function* callee = call ? call->getCalledFunction() : nullptr;
   if (callee && !callee->hasFnAttribute(Attribute::Cold))
     gang.kernel().remark(instruction,
-                         fmt::format("'{}' is called lane by lane", ir::source_name(*callee)));
+                         fmt::format("'{}' is called lane by lane", ir::source_name(*callee)),
+                         callee->isDeclaration() ? "" : advice::call_by_lanes);
   else if (!call)
     gang.kernel().remark(instruction,
-                         fmt::format("'{}' runs lane by lane", instruction.getOpcodeName()));
+                         fmt::format("'{}' runs lane by lane", instruction.getOpcodeName()),
+                         advice::operation_by_lanes);
   return {widen_lane_by_lane(gang, instruction)};
 }
 

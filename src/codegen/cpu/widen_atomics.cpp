@@ -1,3 +1,4 @@
+#include "codegen/cpu/advice.h"
 #include "codegen/cpu/widen.h"
 
 #include <llvm/Transforms/Utils/LoopUtils.h>
@@ -105,8 +106,10 @@ Value* widen_atomic(GangBuilder& gang, Instruction& atomic) {
     return combination && update->use_empty() ? combine_then_update(gang, *update, *combination)
                                               : update_in_one_exchange(gang, *update);
   }
-  gang.kernel().remark(atomic, is_local(atomic) ? "this atomic is a plain update, lane by lane"
-                                                : "this atomic takes a lock for each lane");
+  if (is_local(atomic))
+    gang.kernel().remark(atomic, "this atomic is a plain update, lane by lane");
+  else
+    gang.kernel().remark(atomic, "this atomic takes a lock for each lane", advice::locked_atomic);
   return gang.for_each_lane(
       operands, atomic.use_empty() ? gang.getVoidTy() : atomic.getType(),
       [&](ArrayRef<Value*> scalars) { return emit_scalar_atomic(gang, atomic, scalars); },

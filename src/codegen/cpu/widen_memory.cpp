@@ -1,6 +1,7 @@
 #include "codegen/cpu/access.h"
 #include "codegen/cpu/widen.h"
 
+#include "codegen/cpu/advice.h"
 #include "codegen/cpu/indexed_address.h"
 #include "codegen/cpu/memory_space.h"
 #include <llvm/Analysis/TargetTransformInfo.h>
@@ -35,7 +36,10 @@ public:
       remark(stored_ ? "this store is a scatter" : "this load is a gather");
       return {scattered()};
     case Access::Kind::Transposed: return {widen_bundle(gang_, instruction_)};
-    case Access::Kind::LaneByLane: return {widen_lane_by_lane(gang_, instruction_)};
+    case Access::Kind::LaneByLane:
+      gang_.kernel().remark(instruction_, "this access runs lane by lane",
+                            advice::operation_by_lanes);
+      return {widen_lane_by_lane(gang_, instruction_)};
     }
     HEDDLE_UNREACHABLE("unknown kind of access");
   }
@@ -43,7 +47,9 @@ public:
 private:
   unsigned columns() const { return gang_.layout().columns; }
   Parts row_addresses() { return gang_.parts(address_, {Level::Row}); }
-  void remark(const char* text) { gang_.kernel().remark(instruction_, text); }
+  void remark(const char* text) {
+    gang_.kernel().remark(instruction_, text, advice::scattered_access);
+  }
 
   Parts load_uniform() {
     return in_own_shape({emit_copy(gang_, instruction_, gang_.base(address_))});

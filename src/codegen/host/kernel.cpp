@@ -45,7 +45,7 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
                 HEDDLE_TRY(Target::create(request.instruction_set)));
   Module& module = kernel.module();
   kernel.flush_subnormals_ = apply_subnormal_flushing(module);
-  if (kernel.target_.machine().getMCSubtargetInfo()->checkFeatures("+f16c"))
+  if (kernel.target_.converts_half())
     codegen::use_half_instructions(module, /*has_arithmetic=*/false);
   HEDDLE_TRY(kernel.complete(library));
   kernel.target_.adopt(module);
@@ -62,7 +62,9 @@ Expected<CompiledKernel> Kernel::emit(Backend backend) {
   finish_stage("final");
   if (is_explained())
     add_listing({"s", HEDDLE_TRY(codegen::emit_assembly(module(), target_.machine()))});
-  SharedObject object = HEDDLE_TRY(emit_shared_object(module(), target_));
+  SharedObject object;
+  if (target_.is_host())
+    object = HEDDLE_TRY(emit_shared_object(module(), target_));
   return CompiledKernel{.backend = backend,
                         .object = std::move(object.bytes),
                         .stack_bytes = object.frame_bytes,

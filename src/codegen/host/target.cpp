@@ -13,7 +13,17 @@ using namespace llvm;
 
 namespace {
 
-std::string host_features(const Triple& triple, InstructionSet ceiling) {
+struct Processor {
+  Triple triple;
+  std::string name;
+  std::string features;
+};
+
+Processor host_processor(InstructionSet ceiling) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+
   SubtargetFeatures features;
   const StringMap<bool> found = sys::getHostCPUFeatures();
   // Turning a feature off turns off all that need it, so those come last.
@@ -21,22 +31,27 @@ std::string host_features(const Triple& triple, InstructionSet ceiling) {
     for (const auto& feature : found)
       if (feature.second == enabled)
         features.AddFeature(feature.first(), enabled);
-  if (triple.isX86() && ceiling != InstructionSet::Native)
+  if (ceiling != InstructionSet::Native)
     features.AddFeature(ceiling == InstructionSet::Avx2 ? "avx512f" : "avx", false);
   // Even a slow gather beats a loop over lanes, and is far less code.
-  if (triple.isX86())
-    features.AddFeature("fast-gather");
-  return features.getString();
+  features.AddFeature("fast-gather");
+  return {Triple(sys::getProcessTriple()), sys::getHostCPUName().str(), features.getString()};
+}
+
+Processor any_aarch64() {
+  LLVMInitializeAArch64TargetInfo();
+  LLVMInitializeAArch64Target();
+  LLVMInitializeAArch64TargetMC();
+  LLVMInitializeAArch64AsmPrinter();
+  return {Triple("aarch64-unknown-linux-gnu"), "generic", "+neon"};
 }
 
 } // namespace
 
-Expected<Target> Target::create(InstructionSet ceiling) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();
-
-  const Triple triple(sys::getProcessTriple());
+Expected<Target> Target::create(InstructionSet instruction_set) {
+  const Processor processor =
+      instruction_set == InstructionSet::Neon ? any_aarch64() : host_processor(instruction_set);
+  const Triple& triple = processor.triple;
   std::string problem;
   const llvm::Target* architecture = TargetRegistry::lookupTarget(triple, problem);
   if (!architecture)
@@ -46,9 +61,9 @@ Expected<Target> Target::create(InstructionSet ceiling) {
   options.TrapUnreachable = true;
   options.AllowFPOpFusion = FPOpFusion::Standard;
   Target target;
-  target.machine_.reset(architecture->createTargetMachine(
-      triple, sys::getHostCPUName(), host_features(triple, ceiling), options, Reloc::PIC_,
-      std::nullopt, CodeGenOptLevel::Default));
+  target.machine_.reset(architecture->createTargetMachine(triple, processor.name,
+                                                          processor.features, options, Reloc::PIC_,
+                                                          std::nullopt, CodeGenOptLevel::Default));
 
   const auto has = [&](StringRef features) {
     return triple.isX86() && target.machine_->getMCSubtargetInfo()->checkFeatures(features);
@@ -58,6 +73,7 @@ Expected<Target> Target::create(InstructionSet ceiling) {
   else if (has("+avx2"))
     target.vector_unit_ = VectorUnit::Avx2;
   target.has_fma_ = has("+fma") || triple.isAArch64();
+  target.converts_half_ = has("+f16c") || triple.isAArch64();
   return target;
 }
 

@@ -6,7 +6,6 @@
 
 #include <fmt/ranges.h>
 
-#include <map>
 #include <set>
 
 namespace heddle {
@@ -53,15 +52,16 @@ struct Explainer {
   }
 };
 
+/// Each piece of advice is given once.
 void print_remarks(const std::vector<Remark>& remarks) {
-  std::multimap<std::pair<std::string, std::uint32_t>, std::string> by_line;
-  for (const auto& [location, text] : remarks)
-    by_line.emplace(std::pair(location.file, location.line), text);
-  for (const auto& [place, text] : by_line) {
-    if (place.first.empty())
+  std::set<std::string_view> given{""};
+  for (const auto& [location, text, advice] : remarks) {
+    if (location.file.empty())
       fmt::print("  {}\n", text);
     else
-      fmt::print("  {}:{}: {}\n", place.first, place.second, text);
+      fmt::print("  {}:{}: {}\n", location.file, location.line, text);
+    if (given.insert(advice).second)
+      fmt::print("    advice: {}\n", advice);
   }
 }
 

@@ -37,6 +37,7 @@ void add_explain_options(CLI::App& command, ExplainOptions& options) {
       {"cpu", HostTarget{Backend::Simd, InstructionSet::Native}},
       {"avx2", HostTarget{Backend::Simd, InstructionSet::Avx2}},
       {"sse4", HostTarget{Backend::Simd, InstructionSet::Sse4}},
+      {"neon", HostTarget{Backend::Simd, InstructionSet::Neon}},
       {"reference", HostTarget{Backend::Reference, InstructionSet::Native}},
       {"sm_75", GpuTarget{GpuFormat::Ptx, "sm_75", {}}},
       {"sm_90", GpuTarget{GpuFormat::Ptx, "sm_90", {}}},

@@ -100,7 +100,12 @@ class Program:
     """Each with its signature."""
     shared_bytes: str = "0"
 
-    def source(self) -> str:
+    @property
+    def is_compact(self) -> bool:
+        """Whether its buffers are small enough for the code that `heddle explain` makes."""
+        return not any(str(1 << 32) in each.argument for each in self.parameters)
+
+    def source(self, *, with_device_code: bool = True) -> str:
         """What follows harness.h in a source file."""
         kernel = self.kernel.definition()
         parameters = needed(self.parameters, kernel)
@@ -108,10 +113,14 @@ class Program:
             Declaration(helper.name, f"{signature} {helper.definition()}\n")
             for signature, helper in self.helpers
         ]
+        declarations = needed(self.constants + helpers, kernel)
+        if not with_device_code:
+            declarations = [each for each in declarations if each in self.constants]
+            kernel = "{}"
         return "\n".join(
             [
                 f"namespace seed_{self.seed} {{\n",
-                *(each.text for each in needed(self.constants + helpers, kernel)),
+                *(each.text for each in declarations),
                 f"__global__ void kernel({', '.join(each.text for each in parameters)}) {kernel}\n",
                 "void run(Launch& launch, int blocks, int threads, int total) {",
                 *(f"  auto {each.name} = {each.argument};" for each in parameters),
