@@ -31,7 +31,7 @@ install(PROGRAMS $<TARGET_FILE:heddle-compile-static> DESTINATION lib/heddle REN
 install(FILES ${HEDDLE_PRIVATE_DIR}/devicelib.bc DESTINATION lib/heddle ${in_bundle})
 install(FILES LICENSE DESTINATION licenses RENAME heddle ${in_bundle})
 foreach(package llvm-22-dev libclc-22 libfmt-dev libexpected-dev libxxhash-dev libzstd-dev
-    zlib1g-dev libcli11-dev libboost-context-dev)
+    zlib1g-dev libcli11-dev libboost-context-dev nlohmann-json3-dev)
   string(REGEX REPLACE "-dev$" "" name ${package})
   install(FILES /usr/share/doc/${package}/copyright DESTINATION licenses RENAME ${name} OPTIONAL
     ${in_bundle})

@@ -10,11 +10,11 @@ using namespace llvm;
 
 namespace {
 
-enum class Effect : std::uint8_t { Pure, Synchronises, Service, Ends };
+enum class Effect : std::uint8_t { Pure, Synchronises, Service, Observes, Ends };
 
 struct OpInfo {
   StringLiteral name;
-  /// The result and then the parameters: (v)oid, (i)32, (l)ong, (f)loat or (p)ointer.
+  /// The result and then the parameters: (v)oid, (i)32, (l)ong, (w)ide 128, (f)loat or (p)ointer.
   StringLiteral signature;
   Effect effect;
 };
@@ -48,8 +48,11 @@ constexpr auto op_table = std::to_array<OpInfo>({
     {"deallocate", "vp", Effect::Service},
     {"nanoseconds", "l", Effect::Service},
     {"reciprocal_sqrt", "ff", Effect::Pure},
+    {"probe", "iiilli", Effect::Observes},
+    {"rare_probe", "iiilli", Effect::Observes},
+    {"bounds", "wl", Effect::Pure},
 });
-static_assert(op_table.size() == static_cast<std::size_t>(Op::ReciprocalSqrt) + 1);
+static_assert(op_table.size() == static_cast<std::size_t>(Op::Bounds) + 1);
 
 const OpInfo& info(Op op) { return op_table[static_cast<std::size_t>(op)]; }
 
@@ -58,6 +61,7 @@ Type* type_for(char code, LLVMContext& context) {
   case 'v': return Type::getVoidTy(context);
   case 'i': return Type::getInt32Ty(context);
   case 'l': return Type::getInt64Ty(context);
+  case 'w': return Type::getInt128Ty(context);
   case 'f': return Type::getFloatTy(context);
   case 'p': return PointerType::getUnqual(context);
   default: HEDDLE_UNREACHABLE("unknown type in an operation's signature");
@@ -119,6 +123,10 @@ Function* declare(Module& module, Op op) {
     break;
   case Effect::Synchronises: function->setConvergent(); break;
   case Effect::Service: function->setWillReturn(); break;
+  case Effect::Observes:
+    function->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
+    function->addFnAttr(Attribute::NoMerge);
+    break;
   case Effect::Ends:
     function->setDoesNotReturn();
     function->addFnAttr(Attribute::Cold);

@@ -45,6 +45,11 @@ enum class Op : std::uint8_t {
   Deallocate,
   Nanoseconds,
   ReciprocalSqrt,
+
+  // Only the checker emits these, on the way to host code. See host::Services.
+  Probe,
+  RareProbe,
+  Bounds,
 };
 
 inline bool is_barrier(Op op) { return op >= Op::Barrier && op <= Op::BarrierOr; }

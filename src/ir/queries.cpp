@@ -7,11 +7,11 @@ namespace heddle::ir {
 
 using namespace llvm;
 
-std::string source_name(const GlobalValue& symbol) {
+std::string source_name(const GlobalValue& symbol) { return source_name(symbol.getName()); }
+
+std::string source_name(StringRef symbol) {
   std::string name;
-  return nonMicrosoftDemangle(symbol.getName(), name, true, /*ParseParams=*/false)
-             ? name
-             : symbol.getName().str();
+  return nonMicrosoftDemangle(symbol, name, true, /*ParseParams=*/false) ? name : symbol.str();
 }
 
 bool is_own_header(StringRef file) {

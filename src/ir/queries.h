@@ -12,6 +12,7 @@ namespace heddle::ir {
 
 /// The name of a function or variable as its author wrote it.
 std::string source_name(const llvm::GlobalValue& symbol);
+std::string source_name(llvm::StringRef symbol);
 
 /// Where the user wrote `instruction`: the innermost inlined frame outside Heddle's own headers.
 SourceLocation location_of(const llvm::Instruction& instruction);

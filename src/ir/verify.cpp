@@ -30,7 +30,7 @@ std::optional<std::string> check_call(const CallInst& call, const DeviceLibrary&
   const Function* callee = call.getCalledFunction();
   if (!callee)
     return "a function is called with a type other than the one it is defined with";
-  if (const std::optional<Op> op = declared_op(*callee))
+  if (const std::optional<Op> op = declared_op(*callee); op && op < Op::Probe)
     return check_op(call, *op);
   if (callee->isTargetIntrinsic())
     return fmt::format("the built-in function '{}' is not supported", callee->getName().str());

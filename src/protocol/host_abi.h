@@ -3,6 +3,7 @@
 
 #include "protocol/dim3.h"
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -11,6 +12,23 @@ namespace heddle::host {
 struct Thread;
 
 enum class BarrierKind : std::uint32_t { Plain, Count, And, Or };
+
+/// The operands of a probe (see Site) in each lane of a warp. Its results replace the taints.
+struct alignas(64) WarpProbe {
+  std::array<std::uint64_t, warp_size> addresses;
+  std::array<std::uint64_t, warp_size> values;
+  std::array<std::uint32_t, warp_size> taints;
+};
+
+/// Returned in two registers, as a 128-bit integer is.
+struct Bounds {
+  std::uint64_t start = 0;
+  std::uint64_t size = 0;
+
+  bool holds(std::uint64_t address, std::uint64_t bytes = 1) const {
+    return address - start < size && bytes <= size - (address - start);
+  }
+};
 
 /// What compiled code asks of the device.
 struct Services {
@@ -25,6 +43,13 @@ struct Services {
   std::uint64_t (*nanoseconds)();
   /// Simd code calls this each time round a loop that may be waiting. Other blocks may run.
   void (*note_poll)();
+
+  // Only code with checks calls these. Threads are numbered within their block.
+  std::uint32_t (*probe)(std::uint32_t site, std::uint32_t thread, std::uint64_t address,
+                         std::uint64_t value, std::uint32_t taint);
+  void (*probe_warp)(std::uint32_t site, std::uint32_t warp, std::uint32_t lanes, WarpProbe* probe);
+  /// What a pointer leads to; nothing if a kernel may not use that.
+  Bounds (*bounds)(std::uint64_t address);
 
   // Only reference code calls the rest. Each may switch to other threads of the block.
 

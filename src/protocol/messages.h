@@ -2,6 +2,7 @@
 // may change freely.
 #pragma once
 
+#include "protocol/checks.h"
 #include "protocol/dim3.h"
 #include "protocol/opencl_abi.h"
 #include "support/bytes.h"
@@ -92,7 +93,9 @@ struct CompiledKernel {
   std::uint64_t scratch_bytes = 0; ///< Simd: working memory for one block.
   std::uint64_t stack_bytes = 0;   ///< Stack for one call of the entry point, recursion aside.
   bool flush_subnormals = false;   ///< Whether to run it with the processor flushing them to zero.
+  bool is_debuggable = false;      ///< Whether a debugger can step through it.
   Refinement prospects;            ///< What might make the code faster.
+  SiteTable sites;                 ///< Empty unless checks were asked for.
   std::vector<Remark> remarks;
   std::vector<Listing> listings;
 };
@@ -106,7 +109,9 @@ struct CompileRequest {
   InstructionSet instruction_set = InstructionSet::Native;
   Specialisation specialisation;
   Refinement refinement;
-  bool explain = false; ///< Whether to return remarks and listings.
+  CheckSet checks;
+  bool is_debugged = false; ///< If so, code built with -G is left as it was written.
+  bool explain = false;     ///< Whether to return remarks and listings.
 };
 
 enum class GpuFormat : std::uint8_t { Ptx, AmdCodeObject, Spirv };
@@ -138,14 +143,16 @@ struct GpuCompileRequest {
 };
 
 struct LocateReply {
-  std::vector<SourceLocation> frames; ///< Innermost first, through inlined calls. May be empty.
+  /// One for each offset: innermost first, through inlined calls. It may be empty.
+  std::vector<std::vector<SourceLocation>> stacks;
 };
 
-/// Finds the source line of an instruction in a CompiledKernel's object.
+/// Finds the source lines of instructions in a program, a library or a CompiledKernel's object.
 struct LocateRequest {
   using Reply = LocateReply;
+
   Bytes object;
-  std::uint64_t offset = 0; ///< From the address at which the object was loaded.
+  std::vector<std::uint64_t> offsets; ///< From the address at which the object was loaded.
 };
 
 using Request =

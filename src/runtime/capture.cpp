@@ -26,17 +26,17 @@ Status CapturingStream::keep(Work work) {
   return {};
 }
 
-Status CapturingStream::launch(Kernel& kernel, const Launch& launch) {
+Status CapturingStream::submit(Kernel& kernel, const Launch& launch) {
   return keep(work::RunKernel(kernel, launch));
 }
 
-Status CapturingStream::copy(const Copy& copy) {
+Status CapturingStream::submit(const Copy& copy) {
   return keep(work::CopyMemory{{copy.to, copy.from, copy.extent},
                                allocations_.find(copy.to.start),
                                allocations_.find(copy.from.start)});
 }
 
-Status CapturingStream::fill(const Fill& fill) {
+Status CapturingStream::submit(const Fill& fill) {
   return keep(work::FillMemory{fill.to, fill.extent, std::to_integer<std::uint32_t>(fill.value)});
 }
 

@@ -26,9 +26,9 @@ public:
   /// Spoils the capture.
   tl::unexpected<Error> refuse(std::string_view action) const;
 
-  Status launch(Kernel& kernel, const Launch& launch) override;
-  Status copy(const Copy& copy) override;
-  Status fill(const Fill& fill) override;
+  Status submit(Kernel& kernel, const Launch& launch) override;
+  Status submit(const Copy& copy) override;
+  Status submit(const Fill& fill) override;
   Status call(Callback callback) override;
   Status record(Event&) override { return refuse("recording this event"); }
   Status wait_for(const Event&) override { return refuse("waiting for this event"); }

@@ -84,7 +84,9 @@ Expected<CompiledKernel> CompileService::compile(const LinkedImage& image, const
                                         .backend = variant.backend,
                                         .instruction_set = variant.instruction_set,
                                         .specialisation = variant.specialisation,
-                                        .refinement = variant.refinement};
+                                        .refinement = variant.refinement,
+                                        .checks = variant.checks,
+                                        .is_debugged = variant.is_debugged};
                 }));
 }
 
@@ -120,9 +122,8 @@ Expected<Bytes> CompileService::link(std::span<const ByteView> images) {
 }
 
 std::vector<SourceLocation> CompileService::locate(ByteView object, std::uint64_t offset) {
-  return process_.ask(LocateRequest{.object = copy_bytes(object), .offset = offset})
-      .value_or(LocateReply{})
-      .frames;
+  Expected<LocateReply> found = process_.ask(LocateRequest{copy_bytes(object), {offset}});
+  return found ? std::move(found->stacks.front()) : std::vector<SourceLocation>();
 }
 
 } // namespace heddle

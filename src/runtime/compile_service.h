@@ -13,6 +13,8 @@ struct Variant {
   InstructionSet instruction_set = InstructionSet::Native;
   Specialisation specialisation;
   Refinement refinement = {};
+  CheckSet checks = {};
+  bool is_debugged = false;
 };
 
 /// The compile process behind the disk cache. The process starts only when the cache lacks an

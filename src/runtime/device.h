@@ -47,9 +47,9 @@ public:
   StreamOptions options() const { return options_; }
 
   /// Copies the arguments before it returns. The kernel is one of this device's.
-  virtual Status launch(Kernel& kernel, const Launch& launch) = 0;
-  virtual Status copy(const Copy& copy) = 0;
-  virtual Status fill(const Fill& fill) = 0;
+  Status launch(Kernel& kernel, const Launch& launch);
+  Status copy(const Copy& copy);
+  Status fill(const Fill& fill);
   /// A hint that managed memory will next be used by a device, or by the host if that is null.
   virtual Status prefetch(ByteView /*memory*/, const Device* /*destination*/) { return {}; }
   virtual Status call(Callback callback) = 0;
@@ -63,6 +63,11 @@ public:
 
   virtual bool is_idle() const = 0;
   virtual Status synchronize() = 0;
+
+protected:
+  virtual Status submit(Kernel& kernel, const Launch& launch) = 0;
+  virtual Status submit(const Copy& copy) = 0;
+  virtual Status submit(const Fill& fill) = 0;
 
 private:
   Device& device_;

@@ -96,6 +96,11 @@ Status Kernel::check_cooperative(const Launch& launch) {
   return {};
 }
 
+Expected<Kernel::Readiness> Kernel::make_ready(const Launch& /*launch*/) {
+  HEDDLE_TRY(footprint());
+  return Readiness{"device", !is_prepared_.exchange(true)};
+}
+
 Expected<Footprint> Kernel::footprint() {
   return Footprint{.registers = device_.resident_registers / device_.resident_threads,
                    .max_threads = max_threads()};

@@ -45,6 +45,14 @@ public:
   /// Unless a device knows better, the most registers that do not limit occupancy.
   virtual Expected<Footprint> footprint();
 
+  struct Readiness {
+    const char* form; ///< What sort of code it has.
+    bool is_new;
+  };
+
+  /// Does whatever compiling the launch needs, which launching would otherwise do.
+  virtual Expected<Readiness> make_ready(const Launch& launch);
+
   /// Set by its module, before anyone else sees it.
   Launcher* launcher = nullptr;
 
@@ -55,6 +63,7 @@ private:
   const KernelInfo& info_;
   const DeviceProperties& device_;
   std::atomic<std::uint32_t> max_dynamic_shared_bytes_;
+  std::atomic<bool> is_prepared_ = false;
 };
 
 } // namespace heddle

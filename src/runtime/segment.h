@@ -11,6 +11,7 @@ struct Segment {
   std::uintptr_t start = 0;
   std::uintptr_t end = 0;
   bool in_main_program = false;
+  std::uintptr_t end_of_file = 0; ///< Of its last segment.
 
   static std::optional<Segment> holding(const void* address);
 

@@ -105,6 +105,11 @@ Expected<Settings> Settings::from_environment() {
   settings.instruction_set = HEDDLE_TRY(parse_instruction_set(environment_value("HEDDLE_CPU")));
   settings.strict = HEDDLE_TRY(parse_strictness(environment_value("HEDDLE_STRICT")));
   settings.tuning = HEDDLE_TRY(parse_tuning(environment_value("HEDDLE_TUNE")));
+  settings.report_folder = environment_value(report_variable);
+  if (const std::string_view task = environment_value(task_variable); task == profile_task)
+    settings.profiles = true;
+  else if (!task.empty())
+    settings.checks = HEDDLE_TRY(CheckSet::parse(task));
   settings.cache_folder = DiskCache::default_folder();
   settings.cuda_driver = environment_value("HEDDLE_CUDA_DRIVER");
   settings.hip_driver = environment_value("HEDDLE_HIP_DRIVER");

@@ -26,6 +26,12 @@ struct DeviceSelector {
 /// When kernels are compiled again for the arguments that they get.
 enum class Tuning : std::uint8_t { Hot, Never, Always };
 
+// How `heddle check` and `heddle profile` reach the programs that they start. The task is a list of
+// checks, or the word below.
+inline constexpr const char* report_variable = "HEDDLE_REPORT_FOLDER";
+inline constexpr const char* task_variable = "HEDDLE_REPORT_TASK";
+inline constexpr const char* profile_task = "profile";
+
 /// What the user chooses through HEDDLE_* variables.
 struct Settings {
   std::vector<DeviceSelector> devices; ///< Empty for the default.
@@ -33,9 +39,12 @@ struct Settings {
   InstructionSet instruction_set = InstructionSet::Native;
   bool strict = false;
   Tuning tuning = Tuning::Hot;
-  std::filesystem::path cache_folder; ///< Empty for no cache.
-  std::string cuda_driver;            ///< Empty for the system's.
-  std::string hip_driver;             ///< Likewise.
+  CheckSet checks;
+  bool profiles = false;
+  std::filesystem::path report_folder; ///< Where those two leave what they find.
+  std::filesystem::path cache_folder;  ///< Empty for no cache.
+  std::string cuda_driver;             ///< Empty for the system's.
+  std::string hip_driver;              ///< Likewise.
 
   /// An error quotes the variable and its value, and says what would be valid.
   static Expected<Settings> from_environment();

@@ -44,6 +44,7 @@ struct Copy {
   Extent extent;
   /// The caller may change the source as soon as the copy has been submitted.
   bool source_is_transient = false;
+  const char* name = "copy"; ///< For profiles.
 };
 
 /// A copy of one stretch of memory.

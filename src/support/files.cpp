@@ -51,6 +51,15 @@ Status write_file(const std::filesystem::path& path, ByteView contents) {
   return {};
 }
 
+Expected<std::filesystem::path> make_temporary_folder() {
+  const char* chosen = std::getenv("TMPDIR");
+  const std::string parent = chosen && *chosen ? chosen : "/tmp";
+  std::string name = parent + "/heddle-XXXXXX";
+  if (!::mkdtemp(name.data()))
+    return errno_error(fmt::format("cannot make a temporary folder in '{}'", parent));
+  return name;
+}
+
 Expected<Descriptor> make_memory_file(const char* name, ByteView contents) {
   Descriptor file(::memfd_create(name, MFD_CLOEXEC));
   if (!file || !write_all(file, contents))

@@ -31,6 +31,9 @@ private:
 Expected<Bytes> read_file(const std::filesystem::path& path);
 Status write_file(const std::filesystem::path& path, ByteView contents);
 
+/// A new, private folder in TMPDIR, for the caller to remove.
+Expected<std::filesystem::path> make_temporary_folder();
+
 /// A file that lives only in memory, for libraries that insist on a path.
 Expected<Descriptor> make_memory_file(const char* name, ByteView contents = {});
 

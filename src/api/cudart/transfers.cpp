@@ -82,6 +82,9 @@ Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route rout
   };
   const bool waits = route.synchronous || !to || (is_host(to) && is_host(from));
   copy.source_is_transient = !from && !waits;
+  constexpr std::array names{"copy device to device", "copy device to host", "copy host to device",
+                             "copy host to host"};
+  copy.name = names[2 * is_host(from) + is_host(to)];
   HEDDLE_TRY(relay_copy(stream, copy, to, from));
   return waits ? stream.synchronize() : Status();
 }

@@ -1,10 +1,12 @@
 #include "codegen/common/kernel.h"
 
+#include "ir/debug_info.h"
 #include "ir/dialect.h"
 #include "ir/module_io.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "protocol/image.h"
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DiagnosticInfo.h>
 
 namespace heddle::codegen {
@@ -60,7 +62,8 @@ void narrow_convergence(Module& module) {
 
 } // namespace
 
-Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, bool explain) {
+Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, bool explain,
+                              bool keeps_variables) {
   const Image image = HEDDLE_TRY(read_image(image_bytes));
   if (image.relocatable)
     return user_error(ErrorCode::InvalidImage, "relocatable device code must be linked to be run");
@@ -83,6 +86,8 @@ Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, b
   }
 
   ir::prune(module, [&](const GlobalValue& value) { return &value == function; });
+  if (!keeps_variables && ir::has_variable_names(module))
+    stripNonLineTableDebugInfo(module);
   return kernel;
 }
 

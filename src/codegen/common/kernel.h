@@ -11,8 +11,10 @@ namespace heddle::codegen {
 class Kernel {
 public:
   /// Needs:  a linked image.
-  /// Leaves: the user's own functions, as kernel IR with the image's data layout.
-  static Expected<Kernel> open(ByteView image_bytes, const std::string& symbol, bool explain);
+  /// Leaves: the user's own functions, as kernel IR with the image's data layout. Unless it
+  ///         `keeps_variables`, debug information has only lines.
+  static Expected<Kernel> open(ByteView image_bytes, const std::string& symbol, bool explain,
+                               bool keeps_variables = false);
 
   /// Links the device library in, and corrects what Clang assumed about threads. Shared variables
   /// become declarations.

@@ -22,6 +22,7 @@
 #include "codegen/cpu/known_arguments.h"
 #include "codegen/cpu/prefetch.h"
 #include "codegen/cpu/quotients.h"
+#include "ir/debug_info.h"
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace heddle::cpu {
@@ -56,12 +57,12 @@ struct Plan {
   bool has_rival = false; ///< Whether another width might be faster.
 };
 
-/// Warp operations need whole warps, and so does older code that relies on a warp's lock-step and
-/// signals this only by `volatile`.
+/// Warp operations and probes need whole warps, and so does older code that relies on a warp's
+/// lock-step and signals this only by `volatile`.
 bool needs_whole_warps(const Function& kernel) {
   return any_of(instructions(kernel), [](const Instruction& instruction) {
     return ir::is_warp_operation(instruction) || ir::op_of(instruction) == ir::Op::LaneIndex ||
-           instruction.isVolatile();
+           ir::op_of(instruction) == ir::Op::Probe || instruction.isVolatile();
   });
 }
 
@@ -124,6 +125,12 @@ void optimise(Function& entry, const host::Target& target) {
 Expected<CompiledKernel> compile(const CompileRequest& request, const ir::DeviceLibrary& library) {
   host::Kernel kernel = HEDDLE_TRY(host::Kernel::open(request, library));
   Module& module = kernel.module();
+  if (ir::has_variable_names(module))
+    return user_error(ErrorCode::NotSupported, "it was built with -G, and runs under a debugger");
+  // Checks add many branches, which take far longer to compile as vectors than they save.
+  constexpr unsigned most_checked_instructions = 8000;
+  if (!request.checks.empty() && module.getInstructionCount() > most_checked_instructions)
+    return user_error(ErrorCode::NotSupported, "with its checks, the kernel is too large");
 
   prepare(kernel, request.specialisation, request.refinement);
   Refinement prospects{find_telling_arguments(kernel.function())};
@@ -152,9 +159,10 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
     schedule_regions(kernel, *plan.regions, *plan.shapes);
     scratch_bytes = plan.scratch_bytes;
     prospects.second_width = plan.has_rival;
-    // The time of a block that waits says nothing about its code.
-    if (any_of(plan.regions->all(),
-               [](const Region& region) { return region.start == Region::Start::Yield; }))
+    // The time of a block that waits, or is checked, says nothing about its code.
+    if (!request.checks.empty() || any_of(plan.regions->all(), [](const Region& region) {
+          return region.start == Region::Start::Yield;
+        }))
       prospects = {};
   }
   scalar.eraseFromParent();

@@ -275,6 +275,16 @@ AllocaInst* GangBuilder::add_variable(Type* type) {
   return new AllocaInst(type, 0, nullptr, std::min(preferred, Align(64)), "", entry_.begin());
 }
 
+AllocaInst* GangBuilder::call_buffer(std::size_t bytes, Align alignment) {
+  Type* type = ArrayType::get(getInt8Ty(), bytes);
+  if (!call_buffer_) {
+    call_buffer_ = add_variable(type);
+    call_buffer_->setAlignment(alignment);
+  }
+  HEDDLE_ASSERT(call_buffer_->getAllocatedType() == type);
+  return call_buffer_;
+}
+
 BasicBlock* GangBuilder::add_block(StringRef name) {
   return BasicBlock::Create(getContext(), name, entry_.getParent());
 }

@@ -65,6 +65,8 @@ public:
   // Control.
 
   llvm::AllocaInst* add_variable(llvm::Type* type);
+  /// One buffer for all callers, who keep nothing in it.
+  llvm::AllocaInst* call_buffer(std::size_t bytes, llvm::Align alignment);
   llvm::BasicBlock* add_block(llvm::StringRef name);
 
   using Arm = llvm::function_ref<llvm::Value*()>;
@@ -84,6 +86,7 @@ private:
   const Shapes& shapes_;
   llvm::BasicBlock& entry_;
   llvm::Value* mask_ = nullptr;
+  llvm::AllocaInst* call_buffer_ = nullptr;
   llvm::DenseMap<const llvm::Value*, Parts> parts_;
 };
 

@@ -5,9 +5,8 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
+#include "codegen/common/inlining.h"
 #include "codegen/cpu/known_arguments.h"
-#include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CallGraph.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace heddle::cpu {
@@ -16,35 +15,6 @@ using namespace llvm;
 using ir::Op;
 
 namespace {
-
-void choose_inlining(Module& module) {
-  // Past this many instructions, copies of a function would take too long to compile.
-  constexpr std::uint64_t largest_copied = 20'000;
-  const auto synchronising = ir::functions_reaching(module, [](const Instruction& instruction) {
-    return ir::is_barrier(instruction) || ir::is_warp_operation(instruction);
-  });
-  CallGraph graph(module);
-  DenseMap<const Function*, std::uint64_t> inlined_size;
-  for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {
-    for (const CallGraphNode* node : *cycle) {
-      Function* function = node->getFunction();
-      if (!function || function->isDeclaration())
-        continue;
-      std::uint64_t size = function->getInstructionCount();
-      for (const auto& [call, callee] : *node)
-        size += inlined_size.lookup(callee->getFunction());
-      const bool is_rare_path = function->hasFnAttribute(Attribute::Cold) &&
-                                function->hasFnAttribute(Attribute::NoInline);
-      const bool is_too_large =
-          size > largest_copied && !function->hasOneUse() && !synchronising.contains(function);
-      const bool inlined = !cycle.hasCycle() && !is_rare_path && !is_too_large;
-      function->removeFnAttr(Attribute::OptimizeNone);
-      function->removeFnAttr(inlined ? Attribute::NoInline : Attribute::AlwaysInline);
-      function->addFnAttr(inlined ? Attribute::AlwaysInline : Attribute::NoInline);
-      inlined_size[function] = inlined ? size : 0;
-    }
-  }
-}
 
 void specialise_position(CallInst& call, Op op, const Specialisation& specialisation) {
   const unsigned axis = ir::axis_of(call);
@@ -129,7 +99,7 @@ void prepare(host::Kernel& kernel, const Specialisation& specialisation,
   Module& module = kernel.module();
   host::settle_contraction(module, kernel.target());
   simplify_ops(module, specialisation);
-  choose_inlining(module);
+  codegen::choose_inlining(module);
   ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
   if (refinement.arguments.empty())
     return;

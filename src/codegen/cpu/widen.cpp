@@ -21,6 +21,8 @@ Parts widen_to_parts(GangBuilder& gang, Instruction& instruction) {
     return {widen_atomic(gang, instruction)};
   if (ir::is_warp_operation(instruction))
     return {widen_warp_operation(gang, cast<CallInst>(instruction))};
+  if (ir::op_of(instruction) == ir::Op::Probe)
+    return {widen_probe(gang, cast<CallInst>(instruction))};
   if (isa<FenceInst>(instruction))
     return {emit_copy(gang, instruction, {})};
 

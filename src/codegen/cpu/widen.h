@@ -31,7 +31,8 @@ llvm::Value* widen_bundle(GangBuilder& gang, llvm::Instruction& access);
 /// An atomicrmw or a cmpxchg.
 llvm::Value* widen_atomic(GangBuilder& gang, llvm::Instruction& atomic);
 
-/// Needs gangs that are warps.
+// These need gangs that are warps.
 llvm::Value* widen_warp_operation(GangBuilder& gang, llvm::CallInst& call);
+llvm::Value* widen_probe(GangBuilder& gang, llvm::CallInst& call);
 
 } // namespace heddle::cpu

@@ -1,1 +1,1 @@
-heddle_room(codegen_host LLVM USES heddle_codegen_common)
+heddle_room(codegen_host LLVM USES heddle_codegen_check)

@@ -166,13 +166,22 @@ private:
     return builder_.CreateZExt(builder_.CreateICmpULT(offset, bytes), builder_.getInt32Ty());
   }
 
-  Value* service(CallInst& call, std::size_t offset, Value* first_argument = nullptr) {
+  CallInst* service(CallInst& call, std::size_t offset, Value* first_argument = nullptr) {
     SmallVector<Value*> arguments(call.args());
     if (first_argument)
       arguments.insert(arguments.begin(), first_argument);
     CallInst* lowered = call_service(builder_, block(), offset, call.getType(), arguments);
     lowered->setMemoryEffects(MemoryEffects::readOnly() | MemoryEffects::inaccessibleMemOnly());
     lowered->setCannotMerge();
+    return lowered;
+  }
+
+  /// Lanes with one address share the call.
+  Value* bounds(CallInst& call) {
+    CallInst* lowered = service(call, offsetof(Services, bounds));
+    lowered->setDoesNotAccessMemory();
+    lowered->addFnAttr(Attribute::WillReturn);
+    lowered->setDoesNotThrow();
     return lowered;
   }
 
@@ -193,6 +202,9 @@ private:
     case Op::Allocate: return service(call, offsetof(Services, allocate));
     case Op::Deallocate: return service(call, offsetof(Services, deallocate));
     case Op::Nanoseconds: return service(call, offsetof(Services, nanoseconds));
+    case Op::Probe: return thread_ ? service(call, offsetof(Services, probe)) : nullptr;
+    case Op::RareProbe: return service(call, offsetof(Services, probe));
+    case Op::Bounds: return bounds(call);
     default: return nullptr;
     }
   }

@@ -26,7 +26,7 @@ enum KernelParameter : std::uint8_t { ArgumentsParameter, BlockParameter, Shared
 /// Each function that needs to gets a `const Thread*` as its last parameter.
 ///
 /// With `keep_thread_implicit`, `kernel` instead gets those of KernelParameter, and keeps its
-/// ThreadIndex and LaneIndex operations for the vectoriser.
+/// ThreadIndex, LaneIndex and Probe operations for the vectoriser.
 ///
 /// Needs:  a kernel that reads the argument buffer.
 /// Leaves: barriers, warp operations and arithmetic as the only other Ops, and constants as the

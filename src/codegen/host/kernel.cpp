@@ -1,5 +1,6 @@
 #include "codegen/host/kernel.h"
 
+#include "codegen/check/instrument.h"
 #include "codegen/common/arithmetic.h"
 #include "codegen/common/machine_code.h"
 #include "codegen/host/shared_object.h"
@@ -41,13 +42,19 @@ void keep_wide_signals_whole(Module& module) {
 } // namespace
 
 Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLibrary& library) {
-  Kernel kernel(HEDDLE_TRY(codegen::Kernel::open(request.image, request.kernel, request.explain)),
+  Kernel kernel(HEDDLE_TRY(codegen::Kernel::open(request.image, request.kernel, request.explain,
+                                                 /*keeps_variables=*/request.is_debugged &&
+                                                     request.checks.empty())),
                 HEDDLE_TRY(Target::create(request.instruction_set)));
   Module& module = kernel.module();
+  kernel.symbol_ = request.kernel;
   kernel.flush_subnormals_ = apply_subnormal_flushing(module);
   if (kernel.target_.converts_half())
     codegen::use_half_instructions(module, /*has_arithmetic=*/false);
-  HEDDLE_TRY(kernel.complete(library));
+  if (request.checks.empty())
+    HEDDLE_TRY(kernel.complete(library));
+  else
+    kernel.sites_ = HEDDLE_TRY(check::complete_with_checks(kernel, library, request.checks));
   kernel.target_.adopt(module);
   translate_scopes(module);
   keep_wide_signals_whole(module);
@@ -57,7 +64,11 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
 }
 
 Expected<CompiledKernel> Kernel::emit(Backend backend) {
-  function().setName(entry_symbol);
+  // Profilers show a function's own name, and not a weak alias.
+  Function& entry = function();
+  entry.setLinkage(GlobalValue::InternalLinkage);
+  GlobalAlias::create(GlobalValue::WeakAnyLinkage, entry_symbol, &entry);
+  entry.setName(symbol_);
   target_.adopt(module());
   finish_stage("final");
   if (is_explained())
@@ -69,6 +80,7 @@ Expected<CompiledKernel> Kernel::emit(Backend backend) {
                         .object = std::move(object.bytes),
                         .stack_bytes = object.frame_bytes,
                         .flush_subnormals = flush_subnormals_,
+                        .sites = std::move(sites_),
                         .remarks = take_remarks(),
                         .listings = take_listings()};
 }

@@ -9,7 +9,8 @@ namespace heddle::host {
 class Kernel : public codegen::Kernel {
 public:
   /// Needs:  a linked image.
-  /// Leaves: the device library linked in; the target set; `function()` reading its parameters from
+  /// Leaves: the device library linked in; any checks added; the target set; `function()` reading
+  /// its parameters from
   ///         the argument buffer.
   static Expected<Kernel> open(const CompileRequest& request, const ir::DeviceLibrary& library);
 
@@ -23,7 +24,9 @@ private:
       : codegen::Kernel(std::move(kernel)), target_(std::move(target)) {}
 
   Target target_;
+  std::string symbol_;
   bool flush_subnormals_ = false;
+  SiteTable sites_;
 };
 
 } // namespace heddle::host

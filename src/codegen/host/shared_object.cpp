@@ -8,6 +8,7 @@
 
 #include <dlfcn.h>
 #include <link.h>
+#include <llvm/Object/SymbolSize.h>
 
 namespace heddle::host {
 
@@ -28,6 +29,14 @@ std::vector<const char*> support_libraries() {
   return paths;
 }
 
+/// Line tables name only the functions into which something is inlined.
+std::string symbol_at(const object::ObjectFile& file, std::uint64_t offset) {
+  for (const auto& [symbol, size] : object::computeSymbolSizes(file))
+    if (offset - expectedToOptional(symbol.getValue()).value_or(0) < size)
+      return ir::source_name(expectedToOptional(symbol.getName()).value_or(""));
+  return {};
+}
+
 } // namespace
 
 Expected<SharedObject> emit_shared_object(Module& module, const Target& target) {
@@ -41,20 +50,24 @@ Expected<SharedObject> emit_shared_object(Module& module, const Target& target) 
 Expected<LocateReply> locate(const LocateRequest& request) {
   auto object = object::ObjectFile::createObjectFile(MemoryBufferRef(text_of(request.object), ""));
   if (!object)
-    return user_error(ErrorCode::InvalidImage, "the kernel's code cannot be read: {}",
+    return user_error(ErrorCode::InvalidImage, "the code cannot be read: {}",
                       toString(object.takeError()));
-  const DIInliningInfo found = DWARFContext::create(**object)->getInliningInfoForAddress(
-      {request.offset, object::SectionedAddress::UndefSection},
-      {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, DINameKind::ShortName});
-
+  // Damaged debug information only means that there are no lines.
+  const auto lines = DWARFContext::create(**object, DWARFContext::ProcessDebugRelocations::Process,
+                                          nullptr, "", consumeError, consumeError);
   LocateReply reply;
-  for (unsigned depth = 0; depth < found.getNumberOfFrames(); ++depth) {
-    const DILineInfo& frame = found.getFrame(depth);
-    const bool is_outermost = depth + 1 == found.getNumberOfFrames();
-    if (frame.FileName != DILineInfo::BadString &&
-        (is_outermost || !ir::is_own_header(frame.FileName)))
-      reply.frames.push_back(
-          {frame.FunctionName, frame.FileName, frame.Line ? frame.Line : frame.StartLine});
+  for (const std::uint64_t offset : request.offsets) {
+    const DIInliningInfo found = lines->getInliningInfoForAddress(
+        {offset, object::SectionedAddress::UndefSection},
+        {DILineInfoSpecifier::FileLineInfoKind::RelativeFilePath, DINameKind::ShortName});
+    std::vector<SourceLocation>& stack = reply.stacks.emplace_back();
+    for (unsigned depth = 0; depth < found.getNumberOfFrames(); ++depth) {
+      const DILineInfo& frame = found.getFrame(depth);
+      if (frame.FileName != DILineInfo::BadString && !ir::is_own_header(frame.FileName))
+        stack.push_back({frame.FunctionName == DILineInfo::BadString ? symbol_at(**object, offset)
+                                                                     : frame.FunctionName,
+                         frame.FileName, frame.Line ? frame.Line : frame.StartLine});
+    }
   }
   return reply;
 }

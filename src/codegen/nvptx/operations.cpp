@@ -64,8 +64,8 @@ public:
       return emit(ir::flushes_subnormals(*call_.getFunction()) ? nvvm_rsqrt_approx_ftz_f
                                                                : nvvm_rsqrt_approx_f,
                   operand(0));
+    default: HEDDLE_UNREACHABLE("an operation that only the checker emits");
     }
-    HEDDLE_UNREACHABLE("unknown operation");
   }
 
 private:

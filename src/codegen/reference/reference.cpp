@@ -3,6 +3,8 @@
 #include "codegen/host/arithmetic.h"
 #include "codegen/host/context.h"
 #include "codegen/host/kernel.h"
+#include "codegen/reference/debugging.h"
+#include "ir/debug_info.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
@@ -86,11 +88,15 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
 
   host::settle_contraction(module, kernel.target());
   codegen::compute_shuffle_sources(module);
-  ir::run_passes(
-      module,
-      "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)),"
-      "globaldce",
-      &kernel.target().machine());
+  const bool is_debuggable = ir::has_variable_names(module);
+  if (is_debuggable)
+    prepare_for_debugger(module);
+  else
+    ir::run_passes(
+        module,
+        "cgscc(inline,function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg)),"
+        "globaldce",
+        &kernel.target().machine());
   for_each(module, codegen::guard_divisions);
   host::lower_reciprocal_sqrt(module, kernel.target());
   const std::uint32_t shared_bytes = host::lower_context(kernel.function(), false);
@@ -100,6 +106,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   kernel.remark("each thread runs as scalar code on its own fiber");
   CompiledKernel compiled = HEDDLE_TRY(kernel.emit(Backend::Reference));
   compiled.shared_bytes = shared_bytes;
+  compiled.is_debuggable = is_debuggable;
   return compiled;
 }
 

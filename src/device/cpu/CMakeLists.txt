@@ -1,1 +1,1 @@
-heddle_room(device_cpu USES heddle_runtime Boost::context)
+heddle_room(device_cpu USES heddle_checker Boost::context)

@@ -14,6 +14,7 @@ struct Code {
   std::byte* const* variables;
   CompiledKernel compiled;
   SharedObject object;
+  const checker::CheckedKernel* checked = nullptr;
   Tuner* tuner = nullptr; ///< Null unless other code might be faster.
 };
 

@@ -14,10 +14,14 @@ std::size_t divide_up(std::size_t value, std::size_t divisor) {
 
 } // namespace
 
-LaunchCommand::LaunchCommand(const Code& code, const Launch& launch)
-    : Command(launch.grid.volume()),
-      grid_{&code, launch.grid, launch.block,
-            static_cast<std::uint32_t>(launch.dynamic_shared_bytes), launch.cooperative} {
+LaunchCommand::LaunchCommand(const Code& code, const Launch& launch,
+                             std::shared_ptr<const checker::Operation> operation)
+    : Command(launch.grid.volume()), grid_{&code,
+                                           launch.grid,
+                                           launch.block,
+                                           static_cast<std::uint32_t>(launch.dynamic_shared_bytes),
+                                           launch.cooperative,
+                                           std::move(operation)} {
   void* const* value = launch.arguments;
   for (const Parameter parameter : code.kernel.parameters)
     std::memcpy(arguments() + parameter.offset, *value++, parameter.size);

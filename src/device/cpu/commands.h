@@ -9,7 +9,8 @@ namespace heddle::cpu {
 /// Its payload is the kernel's arguments.
 class alignas(argument_alignment) LaunchCommand final : public Command {
 public:
-  LaunchCommand(const Code& code, const Launch& launch);
+  LaunchCommand(const Code& code, const Launch& launch,
+                std::shared_ptr<const checker::Operation> operation);
   void run(Share& share) override;
 
 private:

@@ -23,8 +23,7 @@ DeviceProperties host_properties(const Runtime& runtime, Backend backend) {
 class CpuDevice final : public Device {
 public:
   CpuDevice(Runtime& runtime, Backend backend)
-      : state_{runtime, backend, host_properties(runtime, backend)},
-        scheduler_(state_.properties.processors) {}
+      : state_{runtime, backend, host_properties(runtime, backend)}, scheduler_(state_.workers) {}
 
   Status open_default_stream() {
     default_queue_ = HEDDLE_TRY(scheduler_.acquire_queue());
@@ -60,10 +59,17 @@ public:
     return {};
   }
 
-  Expected<std::byte*> allocate(std::size_t bytes, MemoryKind /*kind*/) override {
-    return state_.memory.allocate(bytes);
+  Expected<std::byte*> allocate(std::size_t bytes, MemoryKind kind) override {
+    std::byte* memory = HEDDLE_TRY(state_.memory.allocate(bytes));
+    if (state_.checker)
+      state_.checker->add_region({memory, bytes}, fmt::format("an allocation of {} bytes", bytes),
+                                 /*starts_unwritten=*/kind == MemoryKind::Device);
+    return memory;
   }
+
   void deallocate(std::byte* memory, MemoryKind /*kind*/) override {
+    if (state_.checker)
+      state_.checker->free_region(memory);
     state_.memory.deallocate(memory);
   }
 
@@ -75,7 +81,18 @@ public:
     return budget_ - std::min(budget_, state_.memory.used());
   }
 
-  Status pin(ByteView /*memory*/) override { return {}; } // Kernels reach all memory already.
+  // Kernels reach all memory already.
+  Status pin(ByteView memory) override {
+    if (state_.checker)
+      state_.checker->add_region(
+          memory, fmt::format("a registered range of {} bytes", memory.size()), false);
+    return {};
+  }
+
+  void unpin(ByteView memory) override {
+    if (state_.checker)
+      state_.checker->free_region(memory.data());
+  }
 
   Stream& default_stream() override { return *default_stream_; }
 
@@ -96,11 +113,16 @@ public:
   Status health() const override { return state_.health.status(); }
 
   Status synchronize() override {
+    for (Queue* queue = state_.is_tracked ? scheduler_.newest_queue() : nullptr; queue;
+         queue = queue->older())
+      state_.checker->streams.learn(state_.checker->streams.end_of(queue));
     scheduler_.wait_for_all();
     return state_.report();
   }
 
   void reset() override {
+    if (state_.checker)
+      state_.checker->free_heap();
     state_.heap.clear();
     state_.heap.set_capacity(DeviceState::default_heap_limit);
     state_.stack_limit = DeviceState::default_stack_limit;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checker/checker.h"
 #include "device/cpu/memory_pool.h"
 #include "device/cpu/print.h"
 #include "runtime/health.h"
@@ -16,12 +17,15 @@ struct DeviceState {
   Runtime& runtime;
   const Backend backend;
   const DeviceProperties properties;
+  checker::Checker* const checker = checker::Checker::of(runtime); ///< Usually null.
+  const bool is_tracked = checker && checker->checks.tracks_memory();
+  const unsigned workers = is_tracked ? 1 : properties.processors;
   std::atomic<std::size_t> stack_limit = default_stack_limit;
   std::atomic<std::size_t> print_limit = default_print_limit;
   Health health{};
   PrintBuffer output{};
-  MemoryPool memory{256, properties.memory_bytes};
-  MemoryPool heap{16, default_heap_limit}; ///< For malloc in kernels.
+  MemoryPool memory{256, properties.memory_bytes, checker != nullptr};
+  MemoryPool heap{16, default_heap_limit, checker != nullptr}; ///< For malloc in kernels.
 
   /// Ends a wait: shows what kernels have printed, and says whether one failed.
   Status report() {

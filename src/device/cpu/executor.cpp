@@ -39,6 +39,12 @@ ExecutorList& executor_list() {
   return list;
 }
 
+/// Stepping would be cut short whenever another core reached a breakpoint.
+checker::Turnstile& debugger_turnstile() {
+  static checker::Turnstile& turnstile = *new checker::Turnstile;
+  return turnstile;
+}
+
 Status grow(Mapping& memory, std::size_t bytes) {
   if (memory.size() < bytes)
     memory = HEDDLE_TRY(Mapping::create(bytes, block_guard_bytes));
@@ -102,6 +108,11 @@ void Executor::take_turns() {
     }
     polls_ = 0;
     seat_->is_waiting = false;
+    std::unique_lock<checker::Turnstile> alone;
+    if (code().device.is_tracked)
+      alone = std::unique_lock(code().device.checker->turnstile);
+    else if (code().compiled.is_debuggable)
+      alone = std::unique_lock(debugger_turnstile());
     device_.store(&code().device, std::memory_order_relaxed);
     seat_->context = switch_to(seat_->context, this);
     device_.store(nullptr, std::memory_order_relaxed);
@@ -116,7 +127,7 @@ bool Executor::wants_another_seat() const {
   if (has_run_out_ || open_seats_ >= std::size_t{device.resident_blocks} * device.processors)
     return false;
   const bool lacks_fair_share =
-      grid_->cooperative && open_seats_ * device.processors < grid_->size.volume();
+      grid_->cooperative && open_seats_ * code().device.workers < grid_->size.volume();
   return lacks_fair_share || fruitless_turns_ >= patience_in_turns;
 }
 
@@ -139,6 +150,8 @@ Status Executor::open_seat() {
                   .grid_size = grid_->size,
                   .block_size = grid_->block_size,
                   .dynamic_shared_bytes = grid_->dynamic_shared_bytes};
+  if (device.checker && !seat_->watch)
+    seat_->watch = std::make_unique<checker::Watch>(*device.checker, own_memory_at);
   seat_->context = make_context(seat_->stack, start);
   return {};
 }
@@ -163,6 +176,10 @@ void Executor::run_blocks() {
 
   Seat& seat = *seat_;
   while (!health.has_failed() && take_block(seat.block)) {
+    if (seat.watch)
+      seat.watch->begin(
+          grid_->operation, seat.block.block_index,
+          {seat.block.shared, code().compiled.shared_bytes + grid_->dynamic_shared_bytes});
     if (vectorised)
       seat.code->object.entry<host::BlockEntry>()(&seat.block, arguments_, seat.block.shared,
                                                   seat.scratch.begin());
@@ -228,6 +245,23 @@ void Executor::note_poll() {
   share_->claim_singly();
   seat_->is_waiting = true;
   caller_ = switch_to(caller_);
+  if (seat_->watch)
+    seat_->watch->resume();
+}
+
+host::Bounds Executor::own_memory_at(std::uint64_t address) {
+  const Executor& self = *running();
+  const auto as_bounds = [](const std::byte* start, std::size_t size) {
+    return host::Bounds{std::bit_cast<std::uint64_t>(start), size};
+  };
+  for (const host::Bounds bounds :
+       {as_bounds(self.running_stack().begin(), self.running_stack().size()),
+        as_bounds(self.seat_->scratch.begin(), self.seat_->scratch.size()),
+        as_bounds(self.arguments_, self.code().kernel.argument_bytes),
+        self.code().object.constants()})
+    if (bounds.holds(address))
+      return bounds;
+  return {};
 }
 
 const FiberBlock::Fiber* Executor::current_fiber() const {
@@ -250,7 +284,12 @@ void Executor::abandon(const Fault& fault) {
 void Executor::report(const Fault& fault) const {
   if (fault.kind == Fault::Kind::Assertion)
     std::fputs(assertion_report(fault).c_str(), stderr);
-  if (code().device.health.fail([&] { return describe(fault, code()); }))
+  if (code().device.health.fail([&] {
+        Error error = describe(fault, code());
+        if (code().device.checker)
+          code().device.checker->note_fault(error.message);
+        return error;
+      }))
     interrupt_all(code().device);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "checker/watch.h"
 #include "device/cpu/command.h"
 #include "device/cpu/fault.h"
 #include "device/cpu/fiber_block.h"
@@ -17,6 +18,7 @@ struct Grid {
   Dim3 block_size;
   std::uint32_t dynamic_shared_bytes = 0;
   bool cooperative = false;
+  std::shared_ptr<const checker::Operation> operation = {}; ///< Null unless it is checked.
 };
 
 /// Runs blocks on one thread, be it a worker or the program's own. A kernel gets a stack and
@@ -43,6 +45,7 @@ public:
   // For services and the signal handler, while it is running.
   const Code& code() const { return *seat_->code; }
   FiberBlock& fibers() { return seat_->fibers; }
+  checker::Watch& watch() { return *seat_->watch; }
   const Mapping& running_stack() const;
   /// The running block has gone once more round a loop that may be waiting for another.
   void note_poll();
@@ -59,6 +62,7 @@ private:
     Mapping scratch;
     FiberBlock fibers;
     host::Block block{};
+    std::unique_ptr<checker::Watch> watch;
     Context context = nullptr;
     bool is_waiting = false;
   };
@@ -71,6 +75,7 @@ private:
   bool take_block(host::Block& block);
   void tune();
   void run_fibers();
+  static host::Bounds own_memory_at(std::uint64_t address);
   const FiberBlock::Fiber* current_fiber() const;
   void report(const Fault& fault) const;
   static void interrupt_all(const DeviceState& device);

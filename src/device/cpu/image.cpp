@@ -18,6 +18,10 @@ Expected<std::unique_ptr<LoadedImage>> CpuImage::load(DeviceState& device, const
   for (std::size_t index = 0; index < image.variables.size(); ++index)
     if (!managed.addresses[index] || !managed.in_use)
       write_initial_value(image.variables[index], loaded->variables_, loaded->variables_[index]);
+  for (std::size_t index = 0; device.checker && index < image.variables.size(); ++index)
+    device.checker->add_region({loaded->variables_[index], image.variables[index].size},
+                               fmt::format("the variable '{}'", image.variables[index].symbol),
+                               false);
   return loaded;
 }
 

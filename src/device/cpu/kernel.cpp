@@ -1,5 +1,6 @@
 #include "device/cpu/kernel.h"
 
+#include "device/cpu/machine.h"
 #include "protocol/host_abi.h"
 
 #include <algorithm>
@@ -13,6 +14,12 @@ Expected<const Code*> CpuKernel::code_for(const Launch& launch) {
   if (!entry->code)
     return tl::unexpected(entry->code.error());
   return entry->code->get();
+}
+
+Expected<Kernel::Readiness> CpuKernel::make_ready(const Launch& launch) {
+  const bool is_new = !find(specialise(launch));
+  const Code& code = *HEDDLE_TRY(code_for(launch));
+  return Readiness{code.compiled.backend == Backend::Simd ? "SIMD" : "reference", is_new};
 }
 
 Specialisation CpuKernel::specialise(const Launch& launch) const {
@@ -57,9 +64,11 @@ Expected<const CpuKernel::Entry*> CpuKernel::add(const Launch& launch) {
 
 Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) {
   const Settings& settings = device_.runtime.settings();
-  const Variant variant{device_.backend, settings.instruction_set, specialisation};
+  const Variant variant{
+      device_.backend, settings.instruction_set, specialisation, {}, settings.checks, is_traced()};
   CompiledKernel compiled = HEDDLE_TRY(device_.runtime.compiler().compile(image_, info(), variant));
-  if (settings.strict && compiled.backend != device_.backend)
+  if (settings.strict && settings.checks.empty() && !compiled.is_debuggable &&
+      compiled.backend != device_.backend)
     return user_error(
         ErrorCode::NotSupported,
         "kernel '{}' cannot be vectorised, and HEDDLE_STRICT forbids the reference executor: {}",
@@ -70,6 +79,8 @@ Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) 
                       object.error().message);
   auto code =
       std::make_unique<Code>(device_, info(), variables_, std::move(compiled), *std::move(object));
+  if (device_.checker)
+    code->checked = &device_.checker->adopt(info().source_name, std::move(code->compiled.sites));
   if (const Refinement& prospects = code->compiled.prospects;
       settings.tuning != Tuning::Never && (prospects.has_choices() || !prospects.arguments.empty()))
     code->tuner = tuners_.emplace_back(std::make_unique<Tuner>(*code, image_, variant)).get();

@@ -18,6 +18,7 @@ public:
 
   /// Takes no lock once the code exists.
   Expected<const Code*> code_for(const Launch& launch);
+  Expected<Readiness> make_ready(const Launch& launch) override;
 
 private:
   static constexpr std::size_t exact_shapes = 4;

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <fstream>
 #include <sched.h>
 #include <sstream>
 #include <unistd.h>
@@ -71,6 +72,14 @@ std::uint64_t spare_memory() {
 
 std::uint64_t last_cache_bytes() {
   return std::max({::sysconf(_SC_LEVEL3_CACHE_SIZE), ::sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+}
+
+bool is_traced() {
+  std::ifstream status("/proc/self/status");
+  for (std::string line; std::getline(status, line);)
+    if (line.starts_with("TracerPid:"))
+      return line != "TracerPid:\t0";
+  return false;
 }
 
 } // namespace heddle::cpu

@@ -26,4 +26,7 @@ std::uint64_t spare_memory();
 /// The size of the last level of cache.
 std::uint64_t last_cache_bytes();
 
+/// Whether a debugger is attached to this process.
+bool is_traced();
+
 } // namespace heddle::cpu

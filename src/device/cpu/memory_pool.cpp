@@ -54,11 +54,25 @@ bool MemoryPool::deallocate(std::byte* memory) {
     return false;
   Record& record = entry.mapped();
   used_ -= record.bytes;
+  if (!delays_reuse_) {
+    recycle(memory, std::move(record));
+    return true;
+  }
+
+  delayed_bytes_ += slot_bytes(record.bytes);
+  delayed_.emplace_back(memory, std::move(record));
+  for (; delayed_bytes_ > max_spare_bytes && delayed_.size() > 1; delayed_.pop_front()) {
+    delayed_bytes_ -= slot_bytes(delayed_.front().second.bytes);
+    recycle(delayed_.front().first, std::move(delayed_.front().second));
+  }
+  return true;
+}
+
+void MemoryPool::recycle(std::byte* memory, Record record) {
   if (record.bytes < large_allocation)
     free_slots_[slot_bytes(record.bytes)].push_back(memory);
   else
     keep_for_reuse(std::move(record.mapping));
-  return true;
 }
 
 /// There are four sizes to each doubling, and each ends in a gap.
@@ -118,11 +132,12 @@ void MemoryPool::set_capacity(std::uint64_t bytes) {
 void MemoryPool::clear() {
   const std::scoped_lock lock(mutex_);
   live_.clear();
+  delayed_.clear();
   arenas_.clear();
   free_slots_.clear();
   spare_mappings_.clear();
   unused_ = {};
-  used_ = spare_bytes_ = 0;
+  used_ = spare_bytes_ = delayed_bytes_ = 0;
 }
 
 } // namespace heddle::cpu

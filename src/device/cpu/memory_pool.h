@@ -13,8 +13,9 @@ namespace heddle::cpu {
 /// gaps between them, so a small overrun, which a GPU would forgive, damages nothing.
 class MemoryPool {
 public:
-  MemoryPool(std::size_t alignment, std::uint64_t capacity)
-      : alignment_(alignment), capacity_(capacity) {}
+  /// With `delays_reuse`, freed memory stays unused for a while, so that its users can be caught.
+  MemoryPool(std::size_t alignment, std::uint64_t capacity, bool delays_reuse = false)
+      : alignment_(alignment), delays_reuse_(delays_reuse), capacity_(capacity) {}
 
   Expected<std::byte*> allocate(std::size_t bytes);
   /// False if `memory` is not a live allocation.
@@ -36,12 +37,16 @@ private:
   Expected<std::byte*> take_slot(std::size_t size);
   Expected<Mapping> take_mapping(std::size_t size);
   void keep_for_reuse(Mapping mapping);
+  void recycle(std::byte* memory, Record record);
 
   const std::size_t alignment_;
+  const bool delays_reuse_;
   mutable std::mutex mutex_;
   std::uint64_t capacity_;
   std::uint64_t used_ = 0;
   std::unordered_map<std::byte*, Record> live_;
+  std::deque<std::pair<std::byte*, Record>> delayed_;
+  std::size_t delayed_bytes_ = 0;
 
   std::vector<Mapping> arenas_;
   std::span<std::byte> unused_; ///< The rest of the last arena.

@@ -60,6 +60,24 @@ std::uint64_t nanoseconds() {
 
 void note_poll() { executor().note_poll(); }
 
+void probe_warp(std::uint32_t site, std::uint32_t warp, std::uint32_t lanes,
+                host::WarpProbe* probe) {
+  executor().watch().probe(site, warp, lanes, *probe);
+}
+
+std::uint32_t probe(std::uint32_t site, std::uint32_t thread, std::uint64_t address,
+                    std::uint64_t value, std::uint32_t taint) {
+  const unsigned lane = thread % warp_size;
+  host::WarpProbe lanes;
+  lanes.addresses[lane] = address;
+  lanes.values[lane] = value;
+  lanes.taints[lane] = taint;
+  probe_warp(site, thread / warp_size, 1U << lane, &lanes);
+  return lanes.taints[lane];
+}
+
+host::Bounds bounds(std::uint64_t address) { return executor().watch().bounds(address); }
+
 std::uint32_t barrier(const host::Thread*, host::BarrierKind kind, std::uint32_t predicate) {
   return executor().fibers().wait(
       {.wait = Wait::Barrier, .key = static_cast<std::uint32_t>(kind), .value = predicate});
@@ -100,6 +118,9 @@ const host::Services kernel_services{
     .deallocate = service::deallocate,
     .nanoseconds = service::nanoseconds,
     .note_poll = service::note_poll,
+    .probe = service::probe,
+    .probe_warp = service::probe_warp,
+    .bounds = service::bounds,
     .barrier = service::barrier,
     .shuffle = service::shuffle,
     .ballot = service::ballot,

@@ -1,5 +1,6 @@
 #include "device/cpu/stream.h"
 
+#include "checker/transfers.h"
 #include "device/cpu/commands.h"
 
 namespace heddle::cpu {
@@ -24,8 +25,20 @@ void CpuEvent::set_recording(Recording recording) {
   recording_ = std::move(recording);
 }
 
+bool CpuEvent::is_reached() const {
+  const Recording latest = recording();
+  if (!latest.marker.is_reached())
+    return false;
+  if (state_.is_tracked)
+    state_.checker->streams.learn(latest.clock);
+  return true;
+}
+
 Status CpuEvent::synchronize() {
-  scheduler_.wait(recording().marker);
+  const Recording latest = recording();
+  scheduler_.wait(latest.marker);
+  if (state_.is_tracked)
+    state_.checker->streams.learn(latest.clock);
   return state_.report();
 }
 
@@ -56,25 +69,51 @@ Expected<std::unique_lock<std::mutex>> CpuStream::begin_submission() {
   HEDDLE_TRY(state_.health.status());
   std::unique_lock lock(queue_.submission);
   for_each_predecessor([this](Marker marker) {
+    if (state_.is_tracked)
+      state_.checker->streams.make_wait(&queue_, state_.checker->streams.end_of(marker.queue));
     if (!marker.is_reached())
       scheduler_.submit<WaitCommand>(queue_, 0, marker);
   });
   return lock;
 }
 
-Status CpuStream::launch(Kernel& kernel, const Launch& launch) {
+void CpuStream::track(const auto& transfer, const char* verb) {
+  if (state_.is_tracked)
+    scheduler_.submit<CallCommand>(
+        queue_, 0,
+        [&checker = *state_.checker, transfer,
+         operation = state_.checker->streams.submit(&queue_, {.verb = verb})] {
+          checker::track(checker, operation, transfer);
+        });
+}
+
+void CpuStream::note_idle() const {
+  if (!state_.is_tracked)
+    return;
+  checker::StreamOrder& streams = state_.checker->streams;
+  streams.learn(streams.end_of(&queue_));
+  if (&queue_ == &default_queue_)
+    for_each_predecessor([&](Marker marker) { streams.learn(streams.end_of(marker.queue)); });
+}
+
+Status CpuStream::submit(Kernel& kernel, const Launch& launch) {
   HEDDLE_TRY(state_.health.status());
   const Code& code = *HEDDLE_TRY(static_cast<CpuKernel&>(kernel).code_for(launch));
   const auto lock = HEDDLE_TRY(begin_submission());
-  scheduler_.submit<LaunchCommand>(queue_, code.kernel.argument_bytes, code, launch);
+  scheduler_.submit<LaunchCommand>(
+      queue_, code.kernel.argument_bytes, code, launch,
+      state_.checker ? state_.checker->streams.submit(
+                           &queue_, {.kernel = code.checked, .block_size = launch.block})
+                     : nullptr);
   return {};
 }
 
-Status CpuStream::copy(const Copy& copy) {
+Status CpuStream::submit(const Copy& copy) {
   Copy queued = copy;
   queued.source_is_transient &=
       copy.extent.rows * copy.extent.slices == 1 && copy.extent.row_bytes <= max_staged_bytes;
   auto lock = HEDDLE_TRY(begin_submission());
+  track(copy, "copy");
   scheduler_.submit<CopyCommand>(queue_, queued.source_is_transient ? copy.extent.row_bytes : 0,
                                  state_.health, queued);
   const Marker end = queue_.end();
@@ -84,8 +123,9 @@ Status CpuStream::copy(const Copy& copy) {
   return {};
 }
 
-Status CpuStream::fill(const Fill& fill) {
+Status CpuStream::submit(const Fill& fill) {
   const auto lock = HEDDLE_TRY(begin_submission());
+  track(fill, "memset");
   scheduler_.submit<FillCommand>(queue_, 0, state_.health, fill);
   return {};
 }
@@ -93,7 +133,14 @@ Status CpuStream::fill(const Fill& fill) {
 Status CpuStream::call(Callback callback) {
   const auto lock = HEDDLE_TRY(begin_submission());
   scheduler_.submit<CallCommand>(
-      queue_, 0, [&state = state_, callback = std::move(callback)] { callback(state.report()); });
+      queue_, 0,
+      [&state = state_, callback = std::move(callback),
+       clock = state_.is_tracked ? state_.checker->streams.end_of(&queue_) : checker::Clock()] {
+        // The callback may tell the host that the work before it is done.
+        if (state.is_tracked)
+          state.checker->streams.learn(clock);
+        callback(state.report());
+      });
   return {};
 }
 
@@ -102,7 +149,9 @@ Status CpuStream::record(Event& event) {
   const auto time = std::make_shared<std::chrono::nanoseconds>(device_time());
   if (!queue_.is_idle())
     scheduler_.submit<CallCommand>(queue_, 0, [time] { *time = device_time(); });
-  static_cast<CpuEvent&>(event).set_recording({queue_.end(), time});
+  static_cast<CpuEvent&>(event).set_recording(
+      {queue_.end(), time,
+       state_.is_tracked ? state_.checker->streams.end_of(&queue_) : checker::Clock()});
   return {};
 }
 
@@ -110,6 +159,8 @@ Status CpuStream::wait_for(const Event& event) {
   const auto& ours = static_cast<const CpuEvent&>(event);
   const Marker marker = ours.recording().marker;
   const auto lock = HEDDLE_TRY(begin_submission());
+  if (state_.is_tracked)
+    state_.checker->streams.make_wait(&queue_, ours.recording().clock);
   if (marker.is_reached())
     return {};
   if (Scheduler& owner = ours.scheduler(); &owner != &scheduler_)
@@ -125,6 +176,8 @@ bool CpuStream::is_idle() const {
   bool idle = queue_.is_idle();
   if (&queue_ == &default_queue_)
     for_each_predecessor([&](Marker marker) { idle &= marker.is_reached(); });
+  if (idle)
+    note_idle();
   return idle;
 }
 
@@ -132,6 +185,7 @@ Status CpuStream::synchronize() {
   scheduler_.wait(queue_.end());
   if (&queue_ == &default_queue_)
     for_each_predecessor([this](Marker marker) { scheduler_.wait(marker); });
+  note_idle();
   return state_.report();
 }
 

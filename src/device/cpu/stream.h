@@ -11,12 +11,13 @@ public:
   struct Recording {
     Marker marker;
     std::shared_ptr<std::chrono::nanoseconds> time;
+    checker::Clock clock = {};
   };
 
   CpuEvent(DeviceState& state, Scheduler& scheduler) : state_(state), scheduler_(scheduler) {}
 
   bool is_recorded() const override { return recording().time != nullptr; }
-  bool is_reached() const override { return recording().marker.is_reached(); }
+  bool is_reached() const override;
   Status synchronize() override;
   Expected<std::chrono::nanoseconds> time_since(const Event& start) const override {
     return time() - static_cast<const CpuEvent&>(start).time();
@@ -42,9 +43,9 @@ public:
             Queue& queue, Queue& default_queue);
   ~CpuStream() override { scheduler_.recycle_queue(queue_); }
 
-  Status launch(Kernel& kernel, const Launch& launch) override;
-  Status copy(const Copy& copy) override;
-  Status fill(const Fill& fill) override;
+  Status submit(Kernel& kernel, const Launch& launch) override;
+  Status submit(const Copy& copy) override;
+  Status submit(const Fill& fill) override;
   Status call(Callback callback) override;
   Status record(Event& event) override;
   Status wait_for(const Event& event) override;
@@ -56,6 +57,10 @@ private:
   void for_each_predecessor(auto visit) const;
   /// Takes the submission lock, and queues waits for those.
   Expected<std::unique_lock<std::mutex>> begin_submission();
+  /// Has the checker look at a copy or a fill just before it runs.
+  void track(const auto& transfer, const char* verb);
+  /// Tells the checker that the host has seen the stream's work end.
+  void note_idle() const;
 
   DeviceState& state_;
   Scheduler& scheduler_;

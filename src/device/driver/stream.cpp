@@ -82,13 +82,13 @@ Expected<StreamHandle> GpuStream::enter() const {
   return handle_;
 }
 
-Status GpuStream::launch(Kernel& kernel, const Launch& launch) {
+Status GpuStream::submit(Kernel& kernel, const Launch& launch) {
   return static_cast<DriverKernel&>(kernel).launch(launch, HEDDLE_TRY(enter()));
 }
 
-Status GpuStream::copy(const Copy& copy) {
+Status GpuStream::submit(const Copy& copy) {
   StreamHandle stream = HEDDLE_TRY(enter());
-  HEDDLE_TRY(context_.check(submit(context_, copy, stream), "copy memory"));
+  HEDDLE_TRY(context_.check(driver::submit(context_, copy, stream), "copy memory"));
   // The driver has read a pageable source by now, but not one that shares a page with pinned
   // memory.
   if (copy.source_is_transient && context_.pinned().touches(bytes_spanned(copy.from, copy.extent)))
@@ -96,9 +96,9 @@ Status GpuStream::copy(const Copy& copy) {
   return {};
 }
 
-Status GpuStream::fill(const Fill& fill) {
+Status GpuStream::submit(const Fill& fill) {
   StreamHandle stream = HEDDLE_TRY(enter());
-  return context_.check(submit(context_, fill, stream), "fill memory");
+  return context_.check(driver::submit(context_, fill, stream), "fill memory");
 }
 
 Status GpuStream::prefetch(ByteView memory, const Device* destination) {

@@ -34,9 +34,9 @@ public:
                                                   StreamOptions options);
   ~GpuStream() override;
 
-  Status launch(Kernel& kernel, const Launch& launch) override;
-  Status copy(const Copy& copy) override;
-  Status fill(const Fill& fill) override;
+  Status submit(Kernel& kernel, const Launch& launch) override;
+  Status submit(const Copy& copy) override;
+  Status submit(const Fill& fill) override;
   Status prefetch(ByteView memory, const Device* destination) override;
   Status call(Callback callback) override;
   Status record(Event& event) override;

@@ -16,6 +16,11 @@ public:
   /// The work of a launch, with its own copy of the arguments. Refuses what the device cannot run.
   Expected<std::function<Status()>> prepare(const Launch& launch, Worker& worker);
 
+  Expected<Readiness> make_ready(const Launch& launch) override {
+    HEDDLE_TRY(build_once());
+    return Kernel::make_ready(launch);
+  }
+
 private:
   Status build_once();
   Status build();

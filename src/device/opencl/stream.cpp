@@ -36,11 +36,11 @@ Status OpenClStream::submit(std::function<Status()> work) {
       worker_.submit([&worker = worker_, work = std::move(work)] { worker.attempt(work); }));
 }
 
-Status OpenClStream::launch(Kernel& kernel, const Launch& launch) {
+Status OpenClStream::submit(Kernel& kernel, const Launch& launch) {
   return submit(HEDDLE_TRY(static_cast<OpenClKernel&>(kernel).prepare(launch, worker_)));
 }
 
-Status OpenClStream::copy(const Copy& copy) {
+Status OpenClStream::submit(const Copy& copy) {
   if (!copy.source_is_transient)
     return submit([&context = context_, copy] { return context.copy(copy); });
   const Extent extent = copy.extent;
@@ -55,7 +55,7 @@ Status OpenClStream::copy(const Copy& copy) {
   });
 }
 
-Status OpenClStream::fill(const Fill& fill) {
+Status OpenClStream::submit(const Fill& fill) {
   return submit([&context = context_, fill] { return context.fill(fill); });
 }
 

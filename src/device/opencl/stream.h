@@ -35,9 +35,9 @@ public:
   OpenClStream(Device& device, StreamOptions options, Context& context, Worker& worker)
       : Stream(device, options), context_(context), worker_(worker) {}
 
-  Status launch(Kernel& kernel, const Launch& launch) override;
-  Status copy(const Copy& copy) override;
-  Status fill(const Fill& fill) override;
+  Status submit(Kernel& kernel, const Launch& launch) override;
+  Status submit(const Copy& copy) override;
+  Status submit(const Fill& fill) override;
   Status call(Callback callback) override;
   Status record(Event& event) override;
   /// The event's record is already ahead of whatever comes next.

@@ -1,5 +1,6 @@
 #include "frontend/cpp/from_nvptx.h"
 
+#include "ir/debug_info.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
@@ -111,10 +112,7 @@ void translate_builtin_variable(GlobalVariable& variable, Op op) {
 }
 
 void translate_builtin_variables(Module& module) {
-  for (const auto& [name, op] : {std::pair{"threadIdx", Op::ThreadIndex},
-                                 {"blockIdx", Op::BlockIndex},
-                                 {"blockDim", Op::BlockSize},
-                                 {"gridDim", Op::GridSize}})
+  for (const auto& [name, op] : ir::builtin_variables)
     if (GlobalVariable* variable = module.getNamedGlobal(name);
         variable && variable->isDeclaration())
       translate_builtin_variable(*variable, op);

@@ -34,12 +34,7 @@ Expected<Path> make_intermediate_folder(const Options& options) {
     create_directories(options.keep_folder, reported_on_first_use);
     return options.keep_folder;
   }
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string parent = chosen && *chosen ? chosen : "/tmp";
-  std::string name = parent + "/heddle-XXXXXX";
-  if (!::mkdtemp(name.data()))
-    return errno_error(fmt::format("cannot make a temporary folder in '{}'", parent));
-  return name;
+  return make_temporary_folder();
 }
 
 /// Keeps Make from taking a rejected output for a good one.

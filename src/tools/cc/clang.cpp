@@ -198,6 +198,8 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
 
   if (pass == Pass::Device) {
     command.add(device_flags(options)).add(language_flags(options));
+    if (options.device_debug)
+      command.add({"-g"});
   } else {
     // Like GCC, this fuses operations only if the host flags allow an instruction for it.
     command.add({"-ffp-contract=fast"});

@@ -196,6 +196,7 @@ std::vector<Flag> make_flags() {
 
     {"optimize", "O", Value, set_optimisation, "How much to optimise host code (default: 0)"},
     {"debug", "g", Nothing, host_flag("-g"), "Full debug information for host code"},
+    {"device-debug", "G", Nothing, enables(&Options::device_debug), "Let a debugger step through kernels"},
     {"profile", "pg", Nothing, host_flag("-pg"), "Instrument host code for gprof"},
     {"fopenmp", "fopenmp", Nothing, host_flag("-fopenmp"), "OpenMP in host code"},
     {"pthread", "pthread", Nothing, host_flag("-pthread"), "POSIX threads in host code"},
@@ -248,7 +249,6 @@ std::vector<Flag> make_flags() {
 
     // These tune NVIDIA's code generation, tools and messages.
     {"gpu-code", "code", List, ignore},
-    {"device-debug", "G", Nothing, ignore},
     {"dopt", "dopt", Value, ignore},
     {"Ofast-compile", "Ofc", Value, ignore},
     {"maxrregcount", "maxrregcount", Value, ignore},

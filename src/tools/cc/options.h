@@ -61,6 +61,7 @@ struct Options {
   std::vector<unsigned> architectures; ///< Such as 75 for sm_75.
   bool relocatable = false;
   bool fast_math = false;
+  bool device_debug = false;
   bool fuse_multiply_add = true;
   std::optional<bool> flush_subnormals;
 

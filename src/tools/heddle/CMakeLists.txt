@@ -1,4 +1,6 @@
-heddle_room(commands USES heddle_cc heddle_device_all)
+find_package(nlohmann_json REQUIRED)
+heddle_room(commands USES heddle_cc heddle_device_all nlohmann_json::nlohmann_json Boost::headers)
+target_compile_options(heddle_commands PRIVATE -O1)
 
 find_package(CLI11 REQUIRED)
 add_executable(heddle main.cpp)

@@ -1,16 +1,20 @@
 // The `heddle` command. Under the name `nvcc` it is `heddle cc`.
 
+#include "protocol/checks.h"
 #include "tools/cc/driver.h"
 #include "tools/cc/toolkit.h"
 #include "tools/cc/words.h"
+#include "tools/heddle/check.h"
 #include "tools/heddle/devices.h"
 #include "tools/heddle/explain.h"
+#include "tools/heddle/profile.h"
 #include "tools/heddle/run.h"
 
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
 #include <charconv>
+#include <fmt/ranges.h>
 
 namespace heddle {
 namespace {
@@ -59,6 +63,28 @@ void add_explain_options(CLI::App& command, ExplainOptions& options) {
   command.add_option("--emit", options.listing_folder, "Write IR and assembly to this folder");
 }
 
+/// All that follows the program's name is the program's own.
+CLI::App* add_observer(CLI::App& app, const std::string& name, const char* description) {
+  CLI::App* command = app.add_subcommand(name, description)->prefix_command();
+  command->footer(fmt::format("heddle {0} [OPTION...] PROGRAM [ARGUMENT...]\n"
+                              "heddle {0} [OPTION...] [FLAG...] FILE... [-- ARGUMENT...]",
+                              name));
+  return command;
+}
+
+void add_check_options(CLI::App& command, CheckOptions& options) {
+  command.add_option(
+      "--only", options.kinds,
+      fmt::format("What to look for, with commas between: {}; or memory, for the first five",
+                  fmt::join(check_names, ", ")));
+  command
+      .add_option("--suppressions", options.suppression_files,
+                  "A file of KINDS:PATTERN lines to pass over")
+      ->allow_extra_args(false);
+  command.add_option("--sarif", options.sarif_file,
+                     "Also write the findings to this file, in SARIF");
+}
+
 Expected<int> as_exit_status(const Status& status) {
   return status.map([] { return 0; });
 }
@@ -68,7 +94,8 @@ Expected<int> dispatch(Arguments arguments) {
   if (!arguments.empty() && arguments.front() == "cc")
     return cc::drive({arguments.begin() + 1, arguments.end()});
   const auto dashes = std::ranges::find(arguments, "--");
-  const Arguments program_arguments(dashes + (dashes != arguments.end()), arguments.end());
+  const Arguments tail(dashes, arguments.end());
+  const Arguments program_arguments(tail.begin() + !tail.empty(), tail.end());
   arguments.erase(dashes, arguments.end());
 
   CLI::App app("Heddle runs CUDA programs on the processor's vector units.", "heddle");
@@ -86,6 +113,16 @@ Expected<int> dispatch(Arguments arguments) {
   ExplainOptions explain_options;
   add_explain_options(*explain_command, explain_options);
 
+  CLI::App* check = add_observer(app, "check", "Run a program, and find the bugs in its kernels");
+  CheckOptions check_options;
+  add_check_options(*check, check_options);
+
+  CLI::App* profile =
+      add_observer(app, "profile", "Run a program, and time its kernels and copies");
+  std::string timeline_file = "heddle-profile.json";
+  profile->add_option("--timeline", timeline_file, "Where to write the timeline")
+      ->capture_default_str();
+
   try {
     std::ranges::reverse(arguments); // As CLI11 wants them.
     app.parse(arguments);
@@ -95,8 +132,15 @@ Expected<int> dispatch(Arguments arguments) {
 
   if (*run)
     return as_exit_status(build_and_run(run->remaining(), program_arguments));
+  if (*check || *profile) {
+    Arguments words = (*check ? check : profile)->remaining();
+    words.insert(words.end(), tail.begin(), tail.end());
+    return *check ? check_program(check_options, std::move(words))
+                  : profile_program(timeline_file, std::move(words));
+  }
   if (!program_arguments.empty())
-    return user_error(ErrorCode::InvalidValue, "only 'heddle run' takes arguments after '--'");
+    return user_error(ErrorCode::InvalidValue,
+                      "only run, check and profile take arguments after '--'");
   if (*explain_command) {
     explain_options.compiler_arguments = explain_command->remaining();
     return as_exit_status(explain(explain_options));

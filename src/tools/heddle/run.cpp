@@ -93,7 +93,7 @@ Expected<Bytes> build_program(const cc::Options& options, const DiskCache& cache
 
 } // namespace
 
-Status build_and_run(const Arguments& compiler_arguments, Arguments program_arguments) {
+Expected<Executable> build_or_recall(const Arguments& compiler_arguments) {
   const cc::Options options = HEDDLE_TRY(cc::parse_program_options(compiler_arguments));
   const DiskCache cache;
   const Digest key = cache_key(compiler_arguments);
@@ -101,9 +101,13 @@ Status build_and_run(const Arguments& compiler_arguments, Arguments program_argu
   if (!executable)
     executable = HEDDLE_TRY(build_program(options, cache, key));
 
+  return Executable{options.inputs.front().path.stem(), *std::move(executable)};
+}
+
+Status build_and_run(const Arguments& compiler_arguments, Arguments program_arguments) {
+  const auto [name, contents] = HEDDLE_TRY(build_or_recall(compiler_arguments));
   // From memory, since the cache may be read-only, or on a file system that forbids execution.
-  const std::string name = options.inputs.front().path.stem();
-  const Descriptor file = HEDDLE_TRY(make_memory_file("program", *executable));
+  const Descriptor file = HEDDLE_TRY(make_memory_file("program", contents));
   program_arguments.insert(program_arguments.begin(), name);
   ::fexecve(file.get(), null_terminated(program_arguments).data(), environ);
   return errno_error(fmt::format("cannot start '{}'", name));

@@ -1,11 +1,19 @@
 #pragma once
 
+#include "support/bytes.h"
 #include "support/process.h"
 
 namespace heddle {
 
-/// Builds a program, unless the cache holds it and nothing that it was built from has changed, and
-/// becomes that program. Returns only on failure.
+struct Executable {
+  std::string name;
+  Bytes contents;
+};
+
+/// Builds a program, unless the cache holds it and nothing that it was built from has changed.
+Expected<Executable> build_or_recall(const Arguments& compiler_arguments);
+
+/// Does that, and becomes the program. Returns only on failure.
 Status build_and_run(const Arguments& compiler_arguments, Arguments program_arguments);
 
 } // namespace heddle

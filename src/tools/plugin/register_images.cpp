@@ -5,6 +5,8 @@
 //         read __managed__ variables. Under -rdc it registers the image as any other object does,
 //         where Clang would call a function that only nvcc's device link step defines.
 
+#include "ir/debug_info.h"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Passes/PassBuilder.h>
@@ -62,6 +64,23 @@ void register_directly(CallInst& call) {
   call.eraseFromParent();
 }
 
+/// Kernels are loaded at their first launch. Until then a debugger takes a breakpoint in one for a
+/// breakpoint in host code, and would refuse a condition on variables that it cannot find there.
+void announce_builtin_variables(Module& module) {
+  DICompileUnit* unit = *module.debug_compile_units_begin();
+  DIBuilder names(module, /*AllowUnresolved=*/false, unit);
+  DIType* position = ir::describe_position(names);
+  auto* type = ArrayType::get(Type::getInt32Ty(module.getContext()), 3);
+  for (const auto& [name, op] : ir::builtin_variables) {
+    auto* variable = new GlobalVariable(module, type, true, GlobalValue::InternalLinkage,
+                                        Constant::getNullValue(type), "heddle." + name);
+    variable->addDebugInfo(names.createGlobalVariableExpression(unit, name, "", unit->getFile(), 0,
+                                                                position, /*IsLocalToUnit=*/true));
+    appendToCompilerUsed(module, variable);
+  }
+  names.finalize();
+}
+
 struct RegisterImages : PassInfoMixin<RegisterImages> {
   static bool isRequired() { return true; }
 
@@ -70,6 +89,8 @@ struct RegisterImages : PassInfoMixin<RegisterImages> {
     if (!constructor)
       return PreservedAnalyses::all();
     run_first(*constructor);
+    if (ir::has_variable_names(module))
+      announce_builtin_variables(module);
     auto* call = dyn_cast<CallInst>(&constructor->front().front());
     if (call && call->getCalledOperand()->getName().starts_with("__cudaRegisterLinkedBinary"))
       register_directly(*call);

@@ -1,5 +1,7 @@
-/* NVTX marks ranges for a profiler. As when none is attached, these record nothing. */
+/* NVTX marks ranges for a profiler. `heddle profile` records their texts. */
 #pragma once
+
+#include "../../../heddle/cuda/trace.h"
 
 #include <stddef.h>
 #include <stdint.h>
@@ -60,35 +62,65 @@ typedef struct nvtxEventAttributes_v2 {
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 
-#define HEDDLE_NVTX(Result, name, value, ...)                                                      \
-  static __inline__ __attribute__((unused)) Result nvtx##name(__VA_ARGS__) { return value; }
-#define HEDDLE_NVTX_TEXT(Result, name, value, ...)                                                 \
-  HEDDLE_NVTX(Result, name##A, value, __VA_ARGS__ const char* text)                                \
-  HEDDLE_NVTX(Result, name##W, value, __VA_ARGS__ const wchar_t* text)
-#define HEDDLE_NVTX_EVENT(Result, name, value)                                                     \
-  HEDDLE_NVTX_TEXT(Result, name, value, )                                                          \
-  HEDDLE_NVTX(Result, name##Ex, value, const nvtxEventAttributes_t* attributes)                    \
-  HEDDLE_NVTX(Result, Domain##name##Ex, value, nvtxDomainHandle_t domain,                          \
-              const nvtxEventAttributes_t* attributes)
+static __inline__
+    __attribute__((unused)) int64_t heddleTraceText(heddleTraceAction action, uint64_t subject,
+                                                    const char* text, const wchar_t* wide) {
+  const int64_t idle =
+      action == heddleTracePush || action == heddleTracePop ? NVTX_NO_PUSH_POP_TRACKING : 0;
+  return heddleTrace ? heddleTrace(action, subject, text, wide, idle) : idle;
+}
+
+static __inline__ __attribute__((unused)) int64_t heddleTraceEvent(
+    heddleTraceAction action, nvtxDomainHandle_t domain, const nvtxEventAttributes_t* event) {
+  const int32_t type = event ? event->messageType : NVTX_MESSAGE_UNKNOWN;
+  const int is_narrow = type == NVTX_MESSAGE_TYPE_ASCII || type == NVTX_MESSAGE_TYPE_REGISTERED;
+  return heddleTraceText(action, (uintptr_t)domain, is_narrow ? event->message.ascii : NULL,
+                         type == NVTX_MESSAGE_TYPE_UNICODE ? event->message.unicode : NULL);
+}
+
+#define HEDDLE_NVTX(Result, name, body, ...)                                                       \
+  static __inline__ __attribute__((unused)) Result nvtx##name(__VA_ARGS__) { body; }
+#define HEDDLE_NVTX_TEXT(Result, name, body, ...)                                                  \
+  HEDDLE_NVTX(Result, name##A, body(text, NULL), __VA_ARGS__ const char* text)                     \
+  HEDDLE_NVTX(Result, name##W, body(NULL, text), __VA_ARGS__ const wchar_t* text)
+#define HEDDLE_NVTX_EVENT(Result, name, action, give)                                              \
+  HEDDLE_NVTX(Result, name##A, give heddleTraceText(action, 0, text, NULL), const char* text)      \
+  HEDDLE_NVTX(Result, name##W, give heddleTraceText(action, 0, NULL, text), const wchar_t* text)   \
+  HEDDLE_NVTX(Result, name##Ex, give heddleTraceEvent(action, NULL, attributes),                   \
+              const nvtxEventAttributes_t* attributes)                                             \
+  HEDDLE_NVTX(Result, Domain##name##Ex, give heddleTraceEvent(action, domain, attributes),         \
+              nvtxDomainHandle_t domain, const nvtxEventAttributes_t* attributes)
+#define HEDDLE_NVTX_IGNORE(text, wide)
+#define HEDDLE_NVTX_DOMAIN(text, wide)                                                             \
+  return (nvtxDomainHandle_t)heddleTraceText(heddleTraceKeep, 0, text, wide)
+#define HEDDLE_NVTX_STRING(text, wide)                                                             \
+  return (nvtxStringHandle_t)heddleTraceText(heddleTraceKeep, 0, text, wide)
 
 HEDDLE_NVTX(void, Initialize, , const void* reserved)
-HEDDLE_NVTX_EVENT(void, Mark, )
-HEDDLE_NVTX_EVENT(int, RangePush, NVTX_NO_PUSH_POP_TRACKING)
-HEDDLE_NVTX_EVENT(nvtxRangeId_t, RangeStart, 0)
-HEDDLE_NVTX(int, RangePop, NVTX_NO_PUSH_POP_TRACKING, void)
-HEDDLE_NVTX(int, DomainRangePop, NVTX_NO_PUSH_POP_TRACKING, nvtxDomainHandle_t domain)
-HEDDLE_NVTX(void, RangeEnd, , nvtxRangeId_t range)
-HEDDLE_NVTX(void, DomainRangeEnd, , nvtxDomainHandle_t domain, nvtxRangeId_t range)
+HEDDLE_NVTX_EVENT(void, Mark, heddleTraceMark, )
+HEDDLE_NVTX_EVENT(int, RangePush, heddleTracePush, return (int))
+HEDDLE_NVTX_EVENT(nvtxRangeId_t, RangeStart, heddleTraceStart, return (nvtxRangeId_t))
+HEDDLE_NVTX(int, DomainRangePop, return (int)heddleTraceEvent(heddleTracePop, domain, NULL),
+            nvtxDomainHandle_t domain)
+HEDDLE_NVTX(int, RangePop, return nvtxDomainRangePop(NULL), void)
+HEDDLE_NVTX(void, RangeEnd, heddleTraceText(heddleTraceEnd, range, NULL, NULL), nvtxRangeId_t range)
+HEDDLE_NVTX(void, DomainRangeEnd, nvtxRangeEnd(range), nvtxDomainHandle_t domain,
+            nvtxRangeId_t range)
 HEDDLE_NVTX(void, DomainDestroy, , nvtxDomainHandle_t domain)
-HEDDLE_NVTX_TEXT(nvtxDomainHandle_t, DomainCreate, NULL, )
-HEDDLE_NVTX_TEXT(nvtxStringHandle_t, DomainRegisterString, NULL, nvtxDomainHandle_t domain, )
-HEDDLE_NVTX_TEXT(void, DomainNameCategory, , nvtxDomainHandle_t domain, uint32_t category, )
-HEDDLE_NVTX_TEXT(void, NameCategory, , uint32_t category, )
-HEDDLE_NVTX_TEXT(void, NameOsThread, , uint32_t thread, )
-HEDDLE_NVTX_TEXT(void, NameCudaDevice, , int device, )
-HEDDLE_NVTX_TEXT(void, NameCudaStream, , const void* stream, )
-HEDDLE_NVTX_TEXT(void, NameCudaEvent, , const void* event, )
+HEDDLE_NVTX_TEXT(nvtxDomainHandle_t, DomainCreate, HEDDLE_NVTX_DOMAIN, )
+HEDDLE_NVTX_TEXT(nvtxStringHandle_t, DomainRegisterString, HEDDLE_NVTX_STRING,
+                 nvtxDomainHandle_t domain, )
+HEDDLE_NVTX_TEXT(void, DomainNameCategory, HEDDLE_NVTX_IGNORE, nvtxDomainHandle_t domain,
+                 uint32_t category, )
+HEDDLE_NVTX_TEXT(void, NameCategory, HEDDLE_NVTX_IGNORE, uint32_t category, )
+HEDDLE_NVTX_TEXT(void, NameOsThread, HEDDLE_NVTX_IGNORE, uint32_t thread, )
+HEDDLE_NVTX_TEXT(void, NameCudaDevice, HEDDLE_NVTX_IGNORE, int device, )
+HEDDLE_NVTX_TEXT(void, NameCudaStream, HEDDLE_NVTX_IGNORE, const void* stream, )
+HEDDLE_NVTX_TEXT(void, NameCudaEvent, HEDDLE_NVTX_IGNORE, const void* event, )
 
+#undef HEDDLE_NVTX_STRING
+#undef HEDDLE_NVTX_DOMAIN
+#undef HEDDLE_NVTX_IGNORE
 #undef HEDDLE_NVTX_EVENT
 #undef HEDDLE_NVTX_TEXT
 #undef HEDDLE_NVTX

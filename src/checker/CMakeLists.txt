@@ -1,0 +1,1 @@
+heddle_room(checker USES heddle_runtime)

@@ -1,0 +1,200 @@
+#include "checker/tracker.h"
+
+#include <cstring>
+
+namespace heddle::checker {
+
+Taint Tracker::track(const Area& area, const Access& access) {
+  const bool writes = access.stamp.writes();
+  bool is_reported = false;
+  bool holds_sound = false;
+  Taint held = 0;
+
+  for (std::uint64_t offset = access.address - area.bounds.start, end = offset + access.bytes;
+       offset < end;) {
+    const std::uint64_t within = offset % Shadow::page_bytes;
+    const std::uint64_t bytes = std::min(end - offset, Shadow::page_bytes - within);
+    if (Shadow::Page& page = area.shadow->page_at(offset);
+        bytes == Shadow::page_bytes && page.cells.empty()) {
+      visit(area, access, page.whole, access.stamp, is_reported);
+      offset += bytes;
+      continue;
+    }
+
+    Shadow::Page& page = area.shadow->page_for(offset, bytes, writes);
+    if (access.taint != 0)
+      page.taints.resize(page.cells.size());
+    const std::uint64_t cell_bytes = 1U << page.shift;
+    for (std::uint64_t byte = within; byte < within + bytes; byte = (byte | (cell_bytes - 1)) + 1) {
+      const std::size_t index = byte >> page.shift;
+      const bool is_part = byte % cell_bytes != 0 || byte + cell_bytes > within + bytes;
+      const Taint taint = page.taints.empty() ? 0 : page.taints[index];
+      holds_sound |= taint == 0 && !is_unwritten(area, page.cells[index]);
+      held = std::max(held, taint);
+      visit(area, access, page.cells[index],
+            is_part ? access.stamp.of_byte(byte % cell_bytes) : access.stamp, is_reported);
+      if (writes && !page.taints.empty())
+        page.taints[index] = access.taint;
+    }
+    offset += bytes;
+  }
+
+  const Site* site = actor_of(access.stamp, order_.turn()).site();
+  if (holds_sound || !site || site->kind == Site::Kind::Write)
+    return 0;
+  return held != 0 ? held : taint_of_unwritten(area, access.stamp);
+}
+
+bool Tracker::is_unwritten(const Area& area, const Cell& cell) const {
+  return area.region ? area.region->starts_unwritten && cell.write.bits == 0
+                     : cell.write.epoch() < order_.block();
+}
+
+void Tracker::visit(const Area& area, const Access& access, Cell& cell, Stamp stamp,
+                    bool& is_reported) {
+  const BlockOrder::Horizon horizon = order_.horizon(!area.region);
+  const std::uint32_t thread = stamp.thread();
+  const auto is_before = [&](Stamp earlier) {
+    return horizon.has_passed(earlier, thread) || order_.is_before(earlier, thread);
+  };
+
+  // Of the races that one access has, the worst is told: with a read, else with a write.
+  for (const Stamp earlier : {cell.first, cell.latest, cell.write})
+    if (!is_reported && earlier.conflicts_with(stamp) && !is_before(earlier)) {
+      report_race(area, access, earlier);
+      is_reported = true;
+    }
+
+  // An atomic must not hide a plain write from the atomics of other threads.
+  if (stamp.writes() && !stamp.is_strong())
+    cell = {.write = stamp};
+  else if (stamp.writes() && (cell.write.is_strong() || cell.write.bits < horizon.floor))
+    cell.write = stamp;
+  else
+    (is_before(cell.first) ? cell.first : cell.latest) = stamp;
+}
+
+std::uint32_t Tracker::track_quickly(const Area& area, const Site& site, Stamp stamp, unsigned warp,
+                                     std::uint32_t lanes, host::WarpProbe& probe) {
+  const BlockOrder::Horizon horizon = order_.horizon(!area.region);
+  const std::uint64_t born =
+      !area.region ? Stamp::at(order_.block()).bits : area.region->starts_unwritten;
+  const bool writes = site.writes;
+  const std::uint64_t bytes = site.bytes;
+
+  // The part of the area that is in one page, and its cells.
+  host::Bounds window;
+  Cell* cells = nullptr;
+  unsigned shift = 0;
+
+  for (; lanes != 0; lanes &= lanes - 1) {
+    const unsigned lane = std::countr_zero(lanes);
+    const std::uint64_t address = probe.addresses[lane];
+    if (!window.holds(address, bytes)) {
+      if (!area.bounds.holds(address, bytes))
+        return lanes;
+      const std::uint64_t offset = address - area.bounds.start;
+      Shadow::Page& page = area.shadow->page_for(offset, bytes, writes);
+      const std::uint64_t start = offset - offset % Shadow::page_bytes;
+      window = {area.bounds.start + start, std::min(Shadow::page_bytes, area.bounds.size - start)};
+      cells = page.cells.data();
+      shift = page.shift;
+      if (!page.taints.empty() || !window.holds(address, bytes))
+        return lanes;
+    }
+
+    const std::uint32_t thread = warp * warp_size + lane;
+    const std::uint64_t byte = address - window.start;
+    const std::uint64_t within = byte & ((1U << shift) - 1);
+    const bool is_part = within != 0 || (bytes & ((1U << shift) - 1)) != 0;
+    Cell* const first = cells + (byte >> shift);
+    Cell* const last = cells + ((byte + bytes - 1) >> shift);
+    Stamp own = stamp.by(thread);
+
+    if (writes) {
+      if (is_part || probe.taints[lane] != 0)
+        return lanes;
+      for (Cell* cell = first; cell <= last; ++cell) {
+        if (!horizon.has_passed(cell->write, thread) || !horizon.has_passed(cell->first, thread) ||
+            !horizon.has_passed(cell->latest, thread))
+          return lanes;
+        *cell = {.write = own};
+      }
+      continue;
+    }
+
+    if (is_part && first != last)
+      return lanes;
+    own = is_part ? own.of_byte(within) : own;
+    for (Cell* cell = first; cell <= last; ++cell) {
+      if (!horizon.has_passed(cell->write, thread) || cell->write.bits < born ||
+          ((cell->first.bits | cell->latest.bits) & Stamp::writes_bit))
+        return lanes;
+      const bool follows =
+          horizon.has_passed(cell->first, thread) || order_.is_before(cell->first, thread);
+      (follows ? cell->first : cell->latest) = own;
+    }
+    probe.taints[lane] = 0;
+  }
+  return 0;
+}
+
+Taint Tracker::taint_of_unwritten(const Area& area, Stamp read) {
+  if (!checker_.checks.has(Check::Uninitialised))
+    return 0;
+  const Actor reader = actor_of(read, order_.turn());
+  return checker_.taint_for(
+      {reader.place(), area.region ? area.region->made_at.host.hash() : 0}, [&] {
+        Source source{
+            Check::Uninitialised,
+            {reader.trace(area.region ? "it was read" : "it was read from shared memory")}};
+        if (area.region)
+          add_traces(*area.region, source.traces);
+        return source;
+      });
+}
+
+bool Tracker::rewrites_value(const Access& access) const {
+  if (!access.probe)
+    return false;
+  const unsigned own = access.stamp.thread() % warp_size;
+  const void* old = std::bit_cast<const void*>(access.address);
+  for_each_lane(access.earlier_lanes, [&](unsigned lane) {
+    if (access.probe->addresses[lane] == access.address)
+      old = &access.probe->values[lane];
+  });
+  const Site* site = actor_of(access.stamp, order_.turn()).site();
+  return site && std::memcmp(old, &access.probe->values[own], site->subject_bytes) == 0;
+}
+
+void Tracker::report_race(const Area& area, const Access& access, Stamp earlier) {
+  const Turn* then = checker_.history.turn_at(earlier.epoch());
+  if (!then)
+    return;
+  const Actor now = actor_of(access.stamp, order_.turn());
+  const Actor other = actor_of(earlier, *then);
+  const bool is_harmless = earlier.writes() && !earlier.is_strong() && rewrites_value(access);
+
+  checker_.findings.add({Check::Race, is_harmless, now.place(), other.place()}, [&] {
+    const auto action = [](Stamp stamp) {
+      return fmt::format("{}{}", stamp.is_strong() ? "atomic " : "",
+                         stamp.writes() ? "write" : "read");
+    };
+    Finding finding{.summary =
+                        fmt::format("nothing orders two {} {} memory",
+                                    is_harmless ? "writes of the same value to" : "accesses to",
+                                    area.region ? "global" : "shared"),
+                    .traces = {now.trace(action(access.stamp)), other.trace(action(earlier))}};
+    if (&now.operation != &other.operation)
+      for (const Operation* operation : {&now.operation, &other.operation})
+        if (operation->kernel)
+          finding.traces.push_back({fmt::format("'{}' was launched", operation->kernel->name),
+                                    {},
+                                    operation->submitted_at.frames()});
+    if (area.region)
+      add_traces(*area.region, finding.traces);
+    return finding;
+  });
+}
+
+} // namespace heddle::checker

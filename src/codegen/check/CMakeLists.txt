@@ -1,0 +1,1 @@
+heddle_room(codegen_check LLVM USES heddle_codegen_common)

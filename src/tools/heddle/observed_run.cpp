@@ -1,0 +1,90 @@
+#include "tools/heddle/observed_run.h"
+
+#include "runtime/settings.h"
+#include "tools/heddle/run.h"
+
+#include <algorithm>
+#include <sstream>
+#include <unistd.h>
+
+namespace heddle {
+namespace {
+
+bool names_source(const std::filesystem::path& word) {
+  return std::ranges::count(std::array{".cu", ".cpp", ".cc", ".cxx", ".c"}, word.extension()) > 0;
+}
+
+/// A bare name is looked for here, and then on the path.
+std::filesystem::path find_executable(const std::string& name) {
+  const char* path = std::getenv("PATH");
+  std::istringstream folders(fmt::format(".:{}", path ? path : ""));
+  for (std::string folder;
+       name.find('/') == std::string::npos && std::getline(folders, folder, ':');)
+    if (const auto file = std::filesystem::path(folder) / name;
+        ::access(file.c_str(), X_OK) == 0 && !is_directory(file))
+      return file;
+  return name;
+}
+
+} // namespace
+
+Expected<Command> ObservedRun::command_for(Arguments words) {
+  if (!words.empty() && words.front() == "--")
+    words.erase(words.begin());
+  if (words.empty())
+    return user_error(ErrorCode::InvalidValue, "give a program or a source file to run");
+
+  auto end = words.begin() + 1;
+  const bool is_built_here = words.front().starts_with('-') || names_source(words.front());
+  if (is_built_here) {
+    end = std::ranges::find(words, "--");
+    if (end == words.end() && names_source(words.front()))
+      end = std::ranges::find_if_not(words, names_source);
+  }
+  Command command{find_executable(words.front()),
+                  {end + (end != words.end() && *end == "--"), words.end()}};
+  if (is_built_here) {
+    const auto [name, contents] = HEDDLE_TRY(build_or_recall({words.begin(), end}));
+    command.program = folder_ / name;
+    HEDDLE_TRY(write_file(command.program, contents));
+    permissions(command.program, std::filesystem::perms::owner_all);
+  }
+  if (::access(command.program.c_str(), X_OK) != 0)
+    return errno_error(fmt::format("cannot run '{}'", command.program.string()));
+  return command;
+}
+
+Expected<std::unique_ptr<ObservedRun>>
+ObservedRun::run(Arguments words, std::string task,
+                 std::map<std::string, std::string> environment) {
+  std::unique_ptr<ObservedRun> run(new ObservedRun);
+  run->folder_ = absolute(HEDDLE_TRY(make_temporary_folder()));
+  Command command = HEDDLE_TRY(run->command_for(std::move(words)));
+  command.environment = std::move(environment);
+  command.environment[report_variable] = run->folder_;
+  command.environment[task_variable] = std::move(task);
+  run->interrupts_.emplace();
+  run->exit_status_ = command.run();
+  return run;
+}
+
+ObservedRun::~ObservedRun() {
+  if (std::error_code ignored; !folder_.empty())
+    remove_all(folder_, ignored);
+}
+
+Expected<std::vector<std::filesystem::path>>
+ObservedRun::report_files(std::string_view suffix) const {
+  std::vector<std::filesystem::path> files;
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder_))
+    if (file.extension() == suffix)
+      files.push_back(file);
+  if (!files.empty())
+    return files;
+  HEDDLE_TRY(Expected<int>(exit_status_));
+  return user_error(
+      ErrorCode::NotFound,
+      "the program left no report; it must be built with 'heddle cc', and use the device");
+}
+
+} // namespace heddle

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "support/process.h"
+
+namespace heddle {
+
+/// Runs a program, prints where its time on devices went, and writes a timeline in the Trace Event
+/// format. Gives the program's exit status.
+Expected<int> profile_program(const std::filesystem::path& timeline_file, Arguments words);
+
+} // namespace heddle
