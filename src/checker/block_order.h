@@ -22,10 +22,12 @@ public:
     std::uint64_t floor;   ///< All stamps below this are before.
     std::uint64_t turn;    ///< Those from here on are this block's.
     std::uint64_t barrier; ///< Of which those below this are before.
+    std::uint64_t sure;    ///< From here on, a stamp that has not passed is not before.
 
-    bool has_passed(Stamp access, std::uint32_t thread) const {
-      return access.bits < floor ||
-             (access.bits >= turn && (access.bits < barrier || access.thread() == thread));
+    /// Without branches, so that loops over it become vector code.
+    bool has_passed(Stamp access, std::uint64_t thread) const {
+      const bool is_own = (access.bits & Stamp::thread_bits) == Stamp().by(thread).bits;
+      return (access.bits < floor) | ((access.bits >= turn) & ((access.bits < barrier) | is_own));
     }
   };
 
@@ -41,7 +43,7 @@ public:
   /// Shared memory keeps nothing from earlier blocks.
   Horizon horizon(bool is_shared) const {
     return {Stamp::at(is_shared ? barrier_ : floor_).bits, Stamp::at(turn_.start).bits,
-            Stamp::at(barrier_).bits};
+            Stamp::at(barrier_).bits, has_dealings_ ? UINT64_MAX : Stamp::at(alone_since_).bits};
   }
 
   /// For an access that has not passed the horizon.

@@ -7,19 +7,26 @@ namespace heddle::checker {
 void Shadow::refine(Page& page, std::uint64_t offset, std::uint64_t edges) const {
   const unsigned shift = std::min<unsigned>(page.shift, std::countr_zero(edges));
   const std::uint64_t bytes = std::min(page_bytes, bytes_ - offset / page_bytes * page_bytes);
-  std::vector<Cell> cells(((bytes - 1) >> shift) + 1, page.whole);
-  std::vector<Taint> taints(page.taints.empty() ? 0 : cells.size());
+  const std::uint32_t cells = ((bytes - 1) >> shift) + 1;
+  Page fine{.taints = std::vector<Taint>(page.taints.empty() ? 0 : cells),
+            .cells = cells,
+            .shift = shift};
+  fine.stamps.reserve(page.summary.size() * cells);
+  for (const Stamp stamp : page.summary)
+    fine.stamps.insert(fine.stamps.end(), cells, stamp);
 
-  for (std::size_t index = 0; index < cells.size() && !page.cells.empty(); ++index) {
+  for (std::size_t index = 0; index < cells && page.cells != 0; ++index) {
     const std::size_t old = index >> (page.shift - shift);
     const unsigned first = (index << shift) - (old << page.shift);
-    const Cell& cell = page.cells[old];
-    cells[index] = {cell.write, cell.first.within(first, 1U << shift),
-                    cell.latest.within(first, 1U << shift)};
-    if (!taints.empty())
-      taints[index] = page.taints[old];
+    const Cell from = page.cell(old);
+    const Cell to = fine.cell(index);
+    to.write = from.write;
+    to.first = from.first.within(first, 1U << shift);
+    to.latest = from.latest.within(first, 1U << shift);
+    if (!fine.taints.empty())
+      fine.taints[index] = page.taints[old];
   }
-  page = {{}, std::move(cells), std::move(taints), shift};
+  page = std::move(fine);
 }
 
 } // namespace heddle::checker

@@ -13,6 +13,7 @@ using Epoch = std::uint64_t;
 struct Stamp {
   static constexpr unsigned site_shift = 5, thread_shift = 20, epoch_shift = 30;
   static constexpr std::uint64_t writes_bit = 1, strong_bit = 2;
+  static constexpr std::uint64_t thread_bits = 1023 << thread_shift;
   static constexpr std::uint32_t unknown_site = (1 << (thread_shift - site_shift)) - 1;
   static constexpr Epoch last_epoch = ~Epoch() >> epoch_shift;
 
@@ -26,7 +27,7 @@ struct Stamp {
   Stamp of_byte(std::uint64_t byte) const { return {bits | (byte + 1) << 2}; }
 
   Epoch epoch() const { return bits >> epoch_shift; }
-  std::uint32_t thread() const { return bits >> thread_shift & 1023; }
+  std::uint32_t thread() const { return (bits & thread_bits) >> thread_shift; }
   std::uint32_t site() const { return bits >> site_shift & unknown_site; }
   bool writes() const { return bits & writes_bit; }
   bool is_strong() const { return bits & strong_bit; }
@@ -51,9 +52,9 @@ struct Stamp {
 /// What is remembered of up to 4 bytes. Two accesses that nothing orders stand for all such: a
 /// later write can hardly be ordered after both the first and the latest, and not the rest.
 struct Cell {
-  Stamp write;
-  Stamp first;  ///< A read, or an atomic write that could not take the place of `write`.
-  Stamp latest; ///< Another, which did not come after `first`.
+  Stamp& write;
+  Stamp& first;  ///< A read, or an atomic write that could not take the place of `write`.
+  Stamp& latest; ///< Another, which did not come after `first`.
 };
 
 /// The cells of an allocation. They are made a page at a time when first needed, and become finer
@@ -62,11 +63,18 @@ class Shadow {
 public:
   static constexpr std::uint64_t page_bytes = 4096;
 
+  /// Each member of its cells has an array of its own, so that a warp's are tested as vectors.
   struct Page {
-    Cell whole; ///< Stands for every cell until there are some.
-    std::vector<Cell> cells;
+    std::array<Stamp, 3> summary{}; ///< Stands for every cell until there are some.
+    std::vector<Stamp> stamps;
     std::vector<Taint> taints; ///< One for each cell, if any has had one.
-    unsigned shift = 2;        ///< A cell is for 2 to this power bytes.
+    std::uint32_t cells = 0;
+    unsigned shift = 2; ///< A cell is for 2 to this power bytes.
+
+    Cell whole() { return {summary[0], summary[1], summary[2]}; }
+    Cell cell(std::size_t index) {
+      return {stamps[index], stamps[index + cells], stamps[index + 2 * cells]};
+    }
   };
 
   explicit Shadow(std::uint64_t bytes = 0) : bytes_(bytes) {}
@@ -80,7 +88,7 @@ public:
   /// The page, with cells that fit an access to part of it.
   Page& page_for(std::uint64_t offset, std::uint64_t bytes, bool writes) {
     Page& page = page_at(offset);
-    if (page.cells.empty() || (writes && ((offset | bytes) & ((1U << page.shift) - 1)) != 0))
+    if (page.cells == 0 || (writes && ((offset | bytes) & ((1U << page.shift) - 1)) != 0))
       refine(page, offset, writes ? offset | bytes : 0);
     return page;
   }

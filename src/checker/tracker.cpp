@@ -15,23 +15,23 @@ Taint Tracker::track(const Area& area, const Access& access) {
     const std::uint64_t within = offset % Shadow::page_bytes;
     const std::uint64_t bytes = std::min(end - offset, Shadow::page_bytes - within);
     if (Shadow::Page& page = area.shadow->page_at(offset);
-        bytes == Shadow::page_bytes && page.cells.empty()) {
-      visit(area, access, page.whole, access.stamp, is_reported);
+        bytes == Shadow::page_bytes && page.cells == 0) {
+      visit(area, access, page.whole(), access.stamp, is_reported);
       offset += bytes;
       continue;
     }
 
     Shadow::Page& page = area.shadow->page_for(offset, bytes, writes);
     if (access.taint != 0)
-      page.taints.resize(page.cells.size());
+      page.taints.resize(page.cells);
     const std::uint64_t cell_bytes = 1U << page.shift;
     for (std::uint64_t byte = within; byte < within + bytes; byte = (byte | (cell_bytes - 1)) + 1) {
       const std::size_t index = byte >> page.shift;
       const bool is_part = byte % cell_bytes != 0 || byte + cell_bytes > within + bytes;
       const Taint taint = page.taints.empty() ? 0 : page.taints[index];
-      holds_sound |= taint == 0 && !is_unwritten(area, page.cells[index]);
+      holds_sound |= taint == 0 && !is_unwritten(area, page.cell(index));
       held = std::max(held, taint);
-      visit(area, access, page.cells[index],
+      visit(area, access, page.cell(index),
             is_part ? access.stamp.of_byte(byte % cell_bytes) : access.stamp, is_reported);
       if (writes && !page.taints.empty())
         page.taints[index] = access.taint;
@@ -45,12 +45,12 @@ Taint Tracker::track(const Area& area, const Access& access) {
   return held != 0 ? held : taint_of_unwritten(area, access.stamp);
 }
 
-bool Tracker::is_unwritten(const Area& area, const Cell& cell) const {
+bool Tracker::is_unwritten(const Area& area, Cell cell) const {
   return area.region ? area.region->starts_unwritten && cell.write.bits == 0
                      : cell.write.epoch() < order_.block();
 }
 
-void Tracker::visit(const Area& area, const Access& access, Cell& cell, Stamp stamp,
+void Tracker::visit(const Area& area, const Access& access, Cell cell, Stamp stamp,
                     bool& is_reported) {
   const BlockOrder::Horizon horizon = order_.horizon(!area.region);
   const std::uint32_t thread = stamp.thread();
@@ -67,76 +67,11 @@ void Tracker::visit(const Area& area, const Access& access, Cell& cell, Stamp st
 
   // An atomic must not hide a plain write from the atomics of other threads.
   if (stamp.writes() && !stamp.is_strong())
-    cell = {.write = stamp};
+    std::tie(cell.write, cell.first, cell.latest) = std::tuple(stamp, Stamp(), Stamp());
   else if (stamp.writes() && (cell.write.is_strong() || cell.write.bits < horizon.floor))
     cell.write = stamp;
   else
     (is_before(cell.first) ? cell.first : cell.latest) = stamp;
-}
-
-std::uint32_t Tracker::track_quickly(const Area& area, const Site& site, Stamp stamp, unsigned warp,
-                                     std::uint32_t lanes, host::WarpProbe& probe) {
-  const BlockOrder::Horizon horizon = order_.horizon(!area.region);
-  const std::uint64_t born =
-      !area.region ? Stamp::at(order_.block()).bits : area.region->starts_unwritten;
-  const bool writes = site.writes;
-  const std::uint64_t bytes = site.bytes;
-
-  // The part of the area that is in one page, and its cells.
-  host::Bounds window;
-  Cell* cells = nullptr;
-  unsigned shift = 0;
-
-  for (; lanes != 0; lanes &= lanes - 1) {
-    const unsigned lane = std::countr_zero(lanes);
-    const std::uint64_t address = probe.addresses[lane];
-    if (!window.holds(address, bytes)) {
-      if (!area.bounds.holds(address, bytes))
-        return lanes;
-      const std::uint64_t offset = address - area.bounds.start;
-      Shadow::Page& page = area.shadow->page_for(offset, bytes, writes);
-      const std::uint64_t start = offset - offset % Shadow::page_bytes;
-      window = {area.bounds.start + start, std::min(Shadow::page_bytes, area.bounds.size - start)};
-      cells = page.cells.data();
-      shift = page.shift;
-      if (!page.taints.empty() || !window.holds(address, bytes))
-        return lanes;
-    }
-
-    const std::uint32_t thread = warp * warp_size + lane;
-    const std::uint64_t byte = address - window.start;
-    const std::uint64_t within = byte & ((1U << shift) - 1);
-    const bool is_part = within != 0 || (bytes & ((1U << shift) - 1)) != 0;
-    Cell* const first = cells + (byte >> shift);
-    Cell* const last = cells + ((byte + bytes - 1) >> shift);
-    Stamp own = stamp.by(thread);
-
-    if (writes) {
-      if (is_part || probe.taints[lane] != 0)
-        return lanes;
-      for (Cell* cell = first; cell <= last; ++cell) {
-        if (!horizon.has_passed(cell->write, thread) || !horizon.has_passed(cell->first, thread) ||
-            !horizon.has_passed(cell->latest, thread))
-          return lanes;
-        *cell = {.write = own};
-      }
-      continue;
-    }
-
-    if (is_part && first != last)
-      return lanes;
-    own = is_part ? own.of_byte(within) : own;
-    for (Cell* cell = first; cell <= last; ++cell) {
-      if (!horizon.has_passed(cell->write, thread) || cell->write.bits < born ||
-          ((cell->first.bits | cell->latest.bits) & Stamp::writes_bit))
-        return lanes;
-      const bool follows =
-          horizon.has_passed(cell->first, thread) || order_.is_before(cell->first, thread);
-      (follows ? cell->first : cell->latest) = own;
-    }
-    probe.taints[lane] = 0;
-  }
-  return 0;
 }
 
 Taint Tracker::taint_of_unwritten(const Area& area, Stamp read) {

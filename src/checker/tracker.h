@@ -35,14 +35,14 @@ public:
   /// Gives the taint of all that the memory held, if it held nothing sound.
   Taint track(const Area& area, const Access& access);
 
-  /// Does the same for those lanes' plain accesses that are of the common sort: whole cells, with
-  /// nothing to report. Gives the lanes that are left.
+  /// Does the same for plain accesses with no taint, until one needs a closer look. Gives the lanes
+  /// that are left.
   std::uint32_t track_quickly(const Area& area, const Site& site, Stamp stamp, unsigned warp,
-                              std::uint32_t lanes, host::WarpProbe& probe);
+                              std::uint32_t lanes, const host::WarpProbe& probe);
 
 private:
-  void visit(const Area& area, const Access& access, Cell& cell, Stamp stamp, bool& is_reported);
-  bool is_unwritten(const Area& area, const Cell& cell) const;
+  void visit(const Area& area, const Access& access, Cell cell, Stamp stamp, bool& is_reported);
+  bool is_unwritten(const Area& area, Cell cell) const;
   Taint taint_of_unwritten(const Area& area, Stamp read);
   bool rewrites_value(const Access& access) const;
   void report_race(const Area& area, const Access& access, Stamp earlier);

@@ -1,4 +1,5 @@
 #include "checker/watch.h"
+#include <numeric>
 
 namespace heddle::checker {
 
@@ -85,21 +86,34 @@ void Watch::access(std::uint32_t site_number, unsigned warp, std::uint32_t lanes
     tracker_.order().fence(warp, lanes, site.release);
   const Stamp stamp = Stamp::of(checker_.history.now(), site_number, site.writes, site.is_strong);
 
+  std::uint32_t tainted = 0;
+  if (!site.writes)
+    probe.taints = {};
+  else if (std::reduce(probe.taints.begin(), probe.taints.end(), Taint(), std::bit_or()) != 0)
+    for_each_lane(lanes, [&](unsigned lane) { tainted |= probe.taints[lane]; });
+  const bool may_be_quick = !site.is_strong && tainted == 0 && (lanes & (lanes - 1)) != 0;
+
   for (std::uint32_t left = lanes; left != 0; left &= left - 1) {
-    if (const Tracker::Area area = area_at(probe.addresses[std::countr_zero(left)]);
-        area.shadow && !site.is_strong)
+    if (const Tracker::Area area =
+            may_be_quick ? area_at(probe.addresses[std::countr_zero(left)]) : Tracker::Area();
+        area.shadow)
       left = tracker_.track_quickly(area, site, stamp, warp, left, probe);
     if (left == 0)
       return;
     const unsigned lane = std::countr_zero(left);
     const Actor who = actor(site_number, warp * warp_size + lane);
-    probe.taints[lane] =
+    const Taint taint =
         access_slowly(who, {.stamp = stamp.by(who.thread),
                             .address = probe.addresses[lane],
                             .bytes = site.bytes,
                             .taint = site.writes ? share(probe.taints[lane]) : 0,
                             .probe = site.writes && !site.is_strong ? &probe : nullptr,
                             .earlier_lanes = lanes & ~left});
+    // Lanes that read the same address may be passed over.
+    for_each_lane(site.writes || taint == 0 ? 0 : lanes, [&](unsigned other) {
+      if (probe.addresses[other] == probe.addresses[lane])
+        probe.taints[other] = taint;
+    });
   }
 }
 

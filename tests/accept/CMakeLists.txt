@@ -12,4 +12,8 @@ foreach(case IN LISTS cases)
     FLAGS -arch=sm_80 -I${CMAKE_CURRENT_SOURCE_DIR} ${flags})
   heddle_test_on_devices(accept.${name} COMMAND ${CMAKE_COMMAND}
     -DPROGRAM=${CMAKE_CURRENT_BINARY_DIR}/${name} -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_pass.cmake)
+  # All but one are correct, so the checker must have nothing to say.
+  if(NOT name STREQUAL device_assert)
+    heddle_add_test(accept.${name}.checked COMMAND heddle check ${CMAKE_CURRENT_BINARY_DIR}/${name})
+  endif()
 endforeach()

@@ -263,6 +263,29 @@ TEST(Vectoriser, LanesThatLeaveALockOneByOneMeetInVotes) {
     EXPECT_EQ(got[thread], thread % 32 < 16 ? 0xffff5555 : 0x5555ffff);
 }
 
+__global__ void count_rounds_apart(int* out, int rounds) {
+  int done = 0;
+  for (int round = 0; round < rounds; ++round) {
+    __syncthreads();
+    if (threadIdx.x % 2 == 0) {
+      done += 10;
+      __syncwarp();
+      out[threadIdx.x] += done;
+
+    } else {
+      __syncwarp();
+      out[threadIdx.x] -= done;
+    }
+    done = round + 1;
+  }
+}
+
+TEST(Vectoriser, LanesThatPartKeepTheirOwnCopiesOfAUniformValue) {
+  DeviceVector<int> out(64);
+  count_rounds_apart<<<1, 64>>>(out.data(), 3);
+  EXPECT_EQ(out.to_host(), tabulate<int>(64, [](int i) { return i % 2 == 0 ? 33 : -3; }));
+}
+
 __global__ void reciprocal_roots(float* values) {
   values[threadIdx.x] = rsqrtf(values[threadIdx.x]);
 }

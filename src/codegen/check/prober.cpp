@@ -52,9 +52,9 @@ void Prober::probe_if(Value* condition, Instruction& instruction, Site site, Ope
   if (const auto* known = dyn_cast<Constant>(condition); known && !known->isOneValue())
     return;
   IRBuilder<> builder(&instruction);
-  builder.SetInsertPoint(SplitBlockAndInsertIfThen(
-      builder.CreateFreeze(condition), instruction.getIterator(), /*Unreachable=*/false,
-      MDBuilder(instruction.getContext()).createUnlikelyBranchWeights()));
+  builder.SetInsertPoint(
+      SplitBlockAndInsertIfThen(condition, instruction.getIterator(), /*Unreachable=*/false,
+                                MDBuilder(instruction.getContext()).createUnlikelyBranchWeights()));
   builder.SetCurrentDebugLocation(instruction.getDebugLoc());
   probe(builder, std::move(site), operands);
 }

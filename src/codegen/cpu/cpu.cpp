@@ -128,11 +128,14 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   if (ir::has_variable_names(module))
     return user_error(ErrorCode::NotSupported, "it was built with -G, and runs under a debugger");
   // Checks add many branches, which take far longer to compile as vectors than they save.
-  constexpr unsigned most_checked_instructions = 8000;
-  if (!request.checks.empty() && module.getInstructionCount() > most_checked_instructions)
+  constexpr unsigned most_checked_blocks = 400;
+  const auto is_too_large = [&](unsigned slack) {
+    return !request.checks.empty() && kernel.function().size() > slack * most_checked_blocks;
+  };
+  if (!is_too_large(4))
+    prepare(kernel, request.specialisation, request.refinement);
+  if (is_too_large(1))
     return user_error(ErrorCode::NotSupported, "with its checks, the kernel is too large");
-
-  prepare(kernel, request.specialisation, request.refinement);
   Refinement prospects{find_telling_arguments(kernel.function())};
   if (const std::optional<std::string> obstacle = find_obstacle(kernel.function()))
     return user_error(ErrorCode::NotSupported, "{}", *obstacle);

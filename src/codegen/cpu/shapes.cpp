@@ -12,11 +12,32 @@ namespace heddle::cpu {
 using namespace llvm;
 using ir::Op;
 
+namespace {
+
+/// The slots in which threads that leave a region by different ways may have different values.
+SmallVector<unsigned> find_contested_slots(const Function& region) {
+  SmallDenseMap<unsigned, const Value*> contents;
+  SmallSetVector<unsigned, 8> contested;
+  for (const Instruction& instruction : instructions(region)) {
+    const std::optional<Marker> marker = marker_of(instruction);
+    if (marker != Marker::Restore && marker != Marker::Save)
+      continue;
+    const unsigned slot = slot_of(cast<CallInst>(instruction));
+    const Value* value = marker == Marker::Save ? instruction.getOperand(1) : &instruction;
+    if (contents.try_emplace(slot, value).first->second != value)
+      contested.insert(slot);
+  }
+  return SmallVector<unsigned>(contested.getArrayRef());
+}
+
+} // namespace
+
 Shapes::Shapes(const Regions& regions, const GangLayout& layout, bool compact)
     : layout_(layout), compact_(compact), slots_(regions.slot_types().size()) {
   for (const Region& region : regions.all()) {
     flows_.emplace_back(*region.function);
     suspends_.push_back(find_suspend(*region.function));
+    contested_slots_.push_back(find_contested_slots(*region.function));
     steps_.push_back(region.start == Region::Start::Meet    ? Level::Lane
                      : region.start == Region::Start::Yield ? Level::Gang
                                                             : Level::Block);
@@ -97,6 +118,9 @@ void Shapes::visit_region(const Region& region, unsigned number) {
     raise(step_, onward);
     for (const unsigned successor : region.successors)
       raise(steps_[successor], onward);
+    for (const unsigned slot : contested_slots_[number])
+      if (slots_[slot])
+        lower(slots_[slot], slots_[slot]->at_least(onward));
   }
 }
 

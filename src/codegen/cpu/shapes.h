@@ -63,6 +63,7 @@ private:
   bool compact_;
   std::vector<FlowGraph> flows_;
   std::vector<const llvm::CallInst*> suspends_;
+  std::vector<llvm::SmallVector<unsigned>> contested_slots_; ///< For each region.
   llvm::DenseMap<const llvm::Value*, std::optional<Shape>> values_;
   std::vector<std::optional<Shape>> slots_;
   llvm::DenseMap<const FlowNode*, Level> branches_;

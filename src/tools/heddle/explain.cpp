@@ -22,6 +22,7 @@ struct Explainer {
   const Bytes& image;
   const KernelInfo& kernel;
   Dim3 block;
+  CheckSet checks;
 
   Expected<Explanation> operator()(HostTarget target) const {
     CompiledKernel compiled =
@@ -30,6 +31,7 @@ struct Explainer {
                                                .backend = target.backend,
                                                .instruction_set = target.instruction_set,
                                                .specialisation = {.block = block, .compact = true},
+                                               .checks = checks,
                                                .explain = true}));
     fmt::print("{}\n  back end: {}, for blocks of {}x{}x{}\n", kernel.source_name,
                compiled.backend == Backend::Simd ? "SIMD" : "reference", block.x, block.y, block.z);
@@ -85,6 +87,8 @@ Status write_listings(const std::filesystem::path& folder, const KernelInfo& ker
 } // namespace
 
 Status explain(const ExplainOptions& options) {
+  const CheckSet checks =
+      options.checks.empty() ? CheckSet() : HEDDLE_TRY(CheckSet::parse(options.checks));
   const std::unique_ptr<cc::Build> build = HEDDLE_TRY(
       cc::Build::start(HEDDLE_TRY(cc::parse_program_options(options.compiler_arguments))));
   const Arguments objects = HEDDLE_TRY(build->compile_all());
@@ -99,8 +103,8 @@ Status explain(const ExplainOptions& options) {
         continue;
       }
       found = true;
-      const Explanation explanation = HEDDLE_TRY(
-          std::visit(Explainer{build->compiler(), image, kernel, options.block}, options.target));
+      const Explanation explanation = HEDDLE_TRY(std::visit(
+          Explainer{build->compiler(), image, kernel, options.block, checks}, options.target));
       print_remarks(explanation.remarks);
       if (!options.listing_folder.empty())
         HEDDLE_TRY(write_listings(options.listing_folder, kernel, explanation.listings));

@@ -17,6 +17,7 @@ struct ExplainOptions {
   ExplainTarget target;
   Dim3 block{256, 1, 1};
   std::string kernel;                   ///< If not empty, only kernels whose names contain it.
+  std::string checks;                   ///< As for `heddle check --only`; empty for none.
   std::filesystem::path listing_folder; ///< If not empty, where to write each stage's code.
 };
 

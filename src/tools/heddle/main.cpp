@@ -60,6 +60,8 @@ void add_explain_options(CLI::App& command, ExplainOptions& options) {
   command.add_option_function<std::string>("--block", set_block, "The block's shape, X[,Y[,Z]]")
       ->default_str("256");
   command.add_option("--kernel", options.kernel, "Only kernels whose names contain this");
+  command.add_option("--check", options.checks,
+                     "Compile for the CPU as 'heddle check --only' does");
   command.add_option("--emit", options.listing_folder, "Write IR and assembly to this folder");
 }
 
