@@ -33,7 +33,8 @@ template <class Theirs, class Ours, class Check, class Prepare = void (*)()>
 void compare(const char* name, Theirs theirs, Ours ours, Check agree, Prepare prepare = [] {}) {
   constexpr double least_total = 4000;
   double their_best = INFINITY, our_best = INFINITY;
-  for (double total = 0, round = 0; total < least_total || round < 5; ++round) {
+  double total = 0;
+  for (int round = 0; total < least_total || round < 5; ++round) {
     const double their_time = milliseconds(prepare, theirs), our_time = milliseconds([] {}, ours);
     their_best = std::min(their_best, their_time);
     our_best = std::min(our_best, our_time);

@@ -95,8 +95,8 @@ class Command(Workspace):
         self.assertEqual(report.count("unavailable"), 1)
 
     def test_arguments_and_exit_status_are_the_programs_own(self):
-        main = "#include <stdio.h>\nint main(int n, char** w) { cudaFree(0); puts(w[n - 1]); return n + 4; }"
-        self.write("echo.cu", main)
+        main = "int main(int n, char** w) { cudaFree(0); puts(w[n - 1]); return n + 4; }"
+        self.write("echo.cu", f"#include <stdio.h>\n{main}")
         self.cc("echo.cu", "-o", "echo")
         for command in (["./echo"], ["echo.cu"], ["-O2", "echo.cu", "--"]):
             result = self.attempt(HEDDLE, "check", *command, "x", "--only")

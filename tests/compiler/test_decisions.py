@@ -56,7 +56,7 @@ class Decisions(unittest.TestCase):
 
     def test_the_fields_of_a_float4_move_together(self):
         self.assert_contiguous(
-            "float4 v = reinterpret_cast<const float4*>(in)[i]; out[i] = expf(v.x * v.y + v.z * v.w);"
+            "float4 v = ((const float4*)in)[i]; out[i] = expf(v.x * v.y + v.z * v.w);"
         )
 
     def test_ragged_gathers_run_one_thread_at_a_time(self):

@@ -23,7 +23,7 @@ struct Compiling : testing::Test {
   }
 
   /// The process that compiled the kernel, for a new service or for an earlier one.
-  std::uint64_t author(const std::string& kernel = "k", Variant variant = {}) const {
+  std::uint64_t author(const std::string& kernel = "k", const Variant& variant = {}) const {
     CompileService service = make_service();
     return compile(service, kernel, variant).value().scratch_bytes;
   }

@@ -19,12 +19,10 @@ __global__ void spheres(GLOBAL float* picture, GLOBAL const float4* scene, int c
       nearest = t;
   }
   float shade = nearest;
-  for (int k = 0; nearest < 100.0f && k < count; ++k) {
-    if (reach(scene[k], dx * nearest, dy * nearest, dz * nearest, 0.0f, 1.0f, 0.0f) > 0.05f) {
+  for (int k = 0; k < count; ++k)
+    if (nearest < 100.0f &&
+        reach(scene[k], dx * nearest, dy * nearest, dz * nearest, 0.0f, 1.0f, 0.0f) > 0.05f)
       shade = nearest / 2;
-      break;
-    }
-  }
   picture[row * size + column] = shade;
 }
 #endif

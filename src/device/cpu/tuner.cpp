@@ -77,9 +77,10 @@ struct Tuner::Order {
     if (!compiled || compiled->backend != Backend::Simd)
       return false;
     Expected<SharedObject> object = SharedObject::load(compiled->object, host::entry_symbol);
-    if (object)
-      results.emplace_back(*std::move(compiled), *std::move(object));
-    return object.has_value();
+    if (!object)
+      return false;
+    results.emplace_back(*std::move(compiled), *std::move(object));
+    return true;
   }
 };
 
