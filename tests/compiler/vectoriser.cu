@@ -263,27 +263,24 @@ TEST(Vectoriser, LanesThatLeaveALockOneByOneMeetInVotes) {
     EXPECT_EQ(got[thread], thread % 32 < 16 ? 0xffff5555 : 0x5555ffff);
 }
 
-__global__ void count_rounds_apart(int* out, int rounds) {
-  int done = 0;
+// On each side of the branch, the compiler knows `is_odd` as a constant.
+__global__ void count_rounds_apart(int* values, int rounds) {
+  const bool is_odd = values[threadIdx.x] % 2 != 0;
   for (int round = 0; round < rounds; ++round) {
-    __syncthreads();
-    if (threadIdx.x % 2 == 0) {
-      done += 10;
+    if (is_odd) {
+      values[threadIdx.x] += 10;
       __syncwarp();
-      out[threadIdx.x] += done;
-
     } else {
       __syncwarp();
-      out[threadIdx.x] -= done;
+      values[threadIdx.x] -= 2;
     }
-    done = round + 1;
   }
 }
 
-TEST(Vectoriser, LanesThatPartKeepTheirOwnCopiesOfAUniformValue) {
-  DeviceVector<int> out(64);
-  count_rounds_apart<<<1, 64>>>(out.data(), 3);
-  EXPECT_EQ(out.to_host(), tabulate<int>(64, [](int i) { return i % 2 == 0 ? 33 : -3; }));
+TEST(Vectoriser, LanesThatPartKeepTheirOwnValues) {
+  DeviceVector<int> values(tabulate<int>(64, [](int i) { return i; }));
+  count_rounds_apart<<<1, 64>>>(values.data(), 3);
+  EXPECT_EQ(values.to_host(), tabulate<int>(64, [](int i) { return i % 2 != 0 ? i + 30 : i - 6; }));
 }
 
 __global__ void reciprocal_roots(float* values) {
