@@ -18,7 +18,7 @@ struct Compiling : testing::Test {
   CompileService make_service() const { return {installation, processor, DiskCache(cache.path())}; }
 
   Expected<CompiledKernel> compile(CompileService& service, const std::string& kernel,
-                                   Variant variant = {}) const {
+                                   const Variant& variant = {}) const {
     return service.compile(image, {.symbol = kernel, .source_name = kernel + "<int>"}, variant);
   }
 
