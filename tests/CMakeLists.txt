@@ -65,6 +65,20 @@ function(heddle_unit_test name)
   heddle_add_test(${name} COMMAND ${name})
 endfunction()
 
+# heddle_command_tests(PREFIX)
+#
+# Adds PREFIX.NAME for each test_NAME.py in the current folder. They may import tools/workspace.py.
+function(heddle_command_tests prefix)
+  find_package(Python3 REQUIRED COMPONENTS Interpreter)
+  file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+  foreach(module IN LISTS modules)
+    get_filename_component(name ${module} NAME_WE)
+    string(REPLACE test_ ${prefix}. name ${name})
+    heddle_add_test(${name} COMMAND ${Python3_EXECUTABLE} -B ${module}
+      ENVIRONMENT HEDDLE_COMMAND=$<TARGET_FILE:heddle> PYTHONPATH=${HEDDLE_TESTS_DIR}/tools)
+  endforeach()
+endfunction()
+
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
 foreach(suite IN LISTS suites)
   get_filename_component(folder ${suite} DIRECTORY)

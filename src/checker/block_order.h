@@ -2,16 +2,11 @@
 
 #include "checker/history.h"
 #include "checker/releases.h"
+#include "protocol/lanes.h"
 
 #include <bit>
 
 namespace heddle::checker {
-
-/// Calls `visit` with each lane of `mask`, in order.
-[[gnu::always_inline]] inline void for_each_lane(std::uint32_t mask, auto visit) {
-  for (; mask != 0; mask &= mask - 1)
-    visit(static_cast<unsigned>(std::countr_zero(mask)));
-}
 
 /// Which earlier accesses come before what each thread of a running block does next. A copy counts
 /// as a block of one thread.

@@ -1,6 +1,7 @@
 #include "device/cpu/fiber_block.h"
 
 #include "device/cpu/machine.h"
+#include "protocol/lanes.h"
 
 #include <algorithm>
 #include <atomic>
@@ -16,12 +17,6 @@ constexpr std::size_t fiber_guard_bytes = 1 << 20;
 /// on a machine with many cores, go without a guard.
 constexpr std::size_t max_guarded_stacks = 16384;
 std::atomic<std::size_t> fiber_stack_count = 0;
-
-/// Calls `visit` with each lane of `mask`, in order.
-void for_each_lane(std::uint32_t mask, auto visit) {
-  for (; mask != 0; mask &= mask - 1)
-    visit(static_cast<unsigned>(std::countr_zero(mask)));
-}
 
 std::uint32_t lanes_where(std::uint32_t mask, auto holds) {
   std::uint32_t found = 0;
