@@ -43,14 +43,15 @@ void Meetings::reach_barrier(std::uint32_t site, unsigned warp, std::uint32_t la
   });
 }
 
-void Meetings::pass_barrier(unsigned warp, std::uint32_t lanes) {
+bool Meetings::pass_barrier(unsigned warp, std::uint32_t lanes) {
   if ((warps_[warp].at_barrier & lanes) == 0)
-    return;
+    return false;
   for (Warp& each : warps_)
     each.at_barrier = 0;
   barrier_.reset();
   if (order_)
     order_->pass_barrier();
+  return true;
 }
 
 void Meetings::reach_warp(std::uint32_t site, unsigned warp, std::uint32_t lanes,

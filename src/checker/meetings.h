@@ -16,7 +16,8 @@ public:
   void begin(const Operation& operation, Dim3 block_index);
 
   void reach_barrier(std::uint32_t site, unsigned warp, std::uint32_t lanes);
-  void pass_barrier(unsigned warp, std::uint32_t lanes);
+  /// True for the first lanes to pass.
+  bool pass_barrier(unsigned warp, std::uint32_t lanes);
   /// The taints are the runtime's own.
   void reach_warp(std::uint32_t site, unsigned warp, std::uint32_t lanes,
                   const host::WarpProbe& probe);

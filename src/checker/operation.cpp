@@ -13,6 +13,11 @@ void Clock::join(const Clock& other) {
     counts_[stream] = std::max(counts_[stream], other[stream]);
 }
 
+void StreamOrder::add_independent(Key stream) {
+  const std::scoped_lock lock(mutex_);
+  only_independent_ = only_independent_ ? nullptr : stream;
+}
+
 std::shared_ptr<const Operation> StreamOrder::submit(Key stream, Operation operation) {
   operation.submitted_at = HostStack::capture();
   const std::scoped_lock lock(mutex_);
@@ -21,6 +26,7 @@ std::shared_ptr<const Operation> StreamOrder::submit(Key stream, Operation opera
   clock.tick(number);
   operation.stream = number;
   operation.clock = clock;
+  operation.runs_alone = only_independent_ == stream;
   return std::make_shared<Operation>(std::move(operation));
 }
 

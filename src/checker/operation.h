@@ -5,6 +5,7 @@
 
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <unordered_map>
 
 namespace heddle::checker {
@@ -35,7 +36,8 @@ struct Operation {
 
   const CheckedKernel* kernel = nullptr;
   Dim3 block_size = {};
-  const char* verb = ""; ///< Unless it is a launch: "copy" or "memset".
+  const char* verb = "";   ///< Unless it is a launch: "copy" or "memset".
+  bool runs_alone = false; ///< Every other operation, of any stream so far, is before or after it.
 
   bool is_within(const Clock& known) const { return clock[stream] <= known[stream]; }
 };
@@ -47,6 +49,8 @@ public:
   /// Names a stream.
   using Key = const void*;
 
+  /// For a default stream, and for one that does not wait for its device's.
+  void add_independent(Key stream);
   /// Adds an operation to the end of a stream.
   std::shared_ptr<const Operation> submit(Key stream, Operation operation);
 
@@ -67,6 +71,7 @@ private:
   std::mutex mutex_;
   std::unordered_map<Key, Line> lines_;
   Clock host_;
+  std::optional<Key> only_independent_; ///< Null once there are two.
 };
 
 } // namespace heddle::checker

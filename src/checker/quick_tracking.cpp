@@ -132,10 +132,8 @@ std::uint32_t track_runs(const Tracker::Area& area, Stamp stamp, std::uint64_t b
 
 std::uint32_t Tracker::track_quickly(const Area& area, const Site& site, Stamp stamp, unsigned warp,
                                      std::uint32_t lanes, const host::WarpProbe& probe) {
-  const std::uint64_t born =
-      !area.region ? Stamp::at(order_.block()).bits : area.region->starts_unwritten;
   return track_runs(area, stamp, site.bytes, warp, lanes, probe, order_.horizon(!area.region),
-                    born);
+                    birth_of(area).bits);
 }
 
 } // namespace heddle::checker

@@ -1,8 +1,30 @@
 #include "checker/shadow.h"
 
 #include <bit>
+#include <span>
+#include <utility>
 
 namespace heddle::checker {
+
+bool Shadow::is_sound(Stamp born) {
+  if (std::exchange(born_, born).bits != born.bits)
+    written_bytes_ = 0;
+  while (written_bytes_ < bytes_) {
+    Page& page = page_at(written_bytes_);
+    const std::uint64_t within = written_bytes_ % page_bytes;
+    const auto writes =
+        page.cells == 0 ? std::span(page.summary.data(), 1)
+                        : std::span(page.stamps.data(), page.cells).subspan(within >> page.shift);
+    if (const auto old =
+            std::ranges::find_if(writes, [&](Stamp write) { return write.bits < born.bits; });
+        old != writes.end()) {
+      written_bytes_ += (old - writes.begin()) << page.shift;
+      return false;
+    }
+    written_bytes_ += page_bytes - within;
+  }
+  return !has_had_taints_;
+}
 
 void Shadow::refine(Page& page, std::uint64_t offset, std::uint64_t edges) const {
   const unsigned shift = std::min<unsigned>(page.shift, std::countr_zero(edges));

@@ -93,11 +93,23 @@ public:
     return page;
   }
 
+  /// Makes room for a taint in each of a page's cells.
+  void allow_taints(Page& page) {
+    page.taints.resize(page.cells);
+    has_had_taints_ = true;
+  }
+
+  /// Whether each byte was written at `born` or later, and none has had a taint.
+  bool is_sound(Stamp born);
+
 private:
   void refine(Page& page, std::uint64_t offset, std::uint64_t edges) const;
 
   std::uint64_t bytes_;
   std::vector<Page> pages_;
+  bool has_had_taints_ = false;
+  Stamp born_;
+  std::uint64_t written_bytes_ = 0; ///< This many at the start are known to be, since `born_`.
 };
 
 } // namespace heddle::checker

@@ -23,13 +23,13 @@ Taint Tracker::track(const Area& area, const Access& access) {
 
     Shadow::Page& page = area.shadow->page_for(offset, bytes, writes);
     if (access.taint != 0)
-      page.taints.resize(page.cells);
+      area.shadow->allow_taints(page);
     const std::uint64_t cell_bytes = 1U << page.shift;
     for (std::uint64_t byte = within; byte < within + bytes; byte = (byte | (cell_bytes - 1)) + 1) {
       const std::size_t index = byte >> page.shift;
       const bool is_part = byte % cell_bytes != 0 || byte + cell_bytes > within + bytes;
       const Taint taint = page.taints.empty() ? 0 : page.taints[index];
-      holds_sound |= taint == 0 && !is_unwritten(area, page.cell(index));
+      holds_sound |= taint == 0 && page.cell(index).write.bits >= birth_of(area).bits;
       held = std::max(held, taint);
       visit(area, access, page.cell(index),
             is_part ? access.stamp.of_byte(byte % cell_bytes) : access.stamp, is_reported);
@@ -43,11 +43,6 @@ Taint Tracker::track(const Area& area, const Access& access) {
   if (holds_sound || !site || site->kind == Site::Kind::Write)
     return 0;
   return held != 0 ? held : taint_of_unwritten(area, access.stamp);
-}
-
-bool Tracker::is_unwritten(const Area& area, Cell cell) const {
-  return area.region ? area.region->starts_unwritten && cell.write.bits == 0
-                     : cell.write.epoch() < order_.block();
 }
 
 void Tracker::visit(const Area& area, const Access& access, Cell cell, Stamp stamp,

@@ -32,6 +32,12 @@ public:
 
   BlockOrder& order() { return order_; }
 
+  /// Memory whose last write is earlier than this holds nothing.
+  Stamp birth_of(const Area& area) const {
+    return area.region ? Stamp{area.region->starts_unwritten} : Stamp::at(order_.block());
+  }
+  bool is_sound(const Area& area) const { return area.shadow->is_sound(birth_of(area)); }
+
   /// Gives the taint of all that the memory held, if it held nothing sound.
   Taint track(const Area& area, const Access& access);
 
@@ -42,7 +48,7 @@ public:
 
 private:
   void visit(const Area& area, const Access& access, Cell cell, Stamp stamp, bool& is_reported);
-  bool is_unwritten(const Area& area, Cell cell) const;
+
   Taint taint_of_unwritten(const Area& area, Stamp read);
   bool rewrites_value(const Access& access) const;
   void report_race(const Area& area, const Access& access, Stamp earlier);

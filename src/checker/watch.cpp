@@ -47,6 +47,13 @@ host::Bounds Watch::bounds(std::uint64_t address) {
   return region ? region->bounds : own_memory_(address);
 }
 
+bool Watch::is_settled(std::uint64_t address) {
+  if (!operation_->runs_alone || !checker_.checks.tracks_memory())
+    return false;
+  const Tracker::Area area = area_at(address);
+  return area.region && !area.region->is_from_heap && tracker_.is_sound(area);
+}
+
 Tracker::Area Watch::area_at(std::uint64_t address) {
   if (shared_.holds(address))
     return {shared_, &shared_shadow_};
@@ -63,7 +70,10 @@ void Watch::probe(std::uint32_t site_number, unsigned warp, std::uint32_t lanes,
   case Update: return access(site_number, warp, lanes, probe);
   case Fence: return tracker_.order().fence(warp, lanes, site.release);
   case ReachBarrier: return meetings_.reach_barrier(site_number, warp, lanes);
-  case PassBarrier: return meetings_.pass_barrier(warp, lanes);
+  case PassBarrier:
+    if (meetings_.pass_barrier(warp, lanes) && checker_.checks.tracks_memory())
+      shared_is_sound_ = tracker_.is_sound({shared_, &shared_shadow_});
+    return probe.taints.fill(shared_is_sound_);
   case ReachWarp:
     for_each_lane(lanes, [&](unsigned lane) { probe.taints[lane] = share(probe.taints[lane]); });
     return meetings_.reach_warp(site_number, warp, lanes, probe);

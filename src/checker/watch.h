@@ -19,6 +19,7 @@ public:
   void resume();
   void probe(std::uint32_t site_number, unsigned warp, std::uint32_t lanes, host::WarpProbe& probe);
   host::Bounds bounds(std::uint64_t address);
+  bool is_settled(std::uint64_t address);
 
 private:
   Actor actor(std::uint32_t site_number, std::uint32_t thread) const {
@@ -53,6 +54,7 @@ private:
   Dim3 block_index_;
   host::Bounds shared_;
   Shadow shared_shadow_;
+  bool shared_is_sound_ = false; ///< As of the last barrier.
   std::array<std::shared_ptr<Region>, 8> recent_regions_;
   unsigned regions_seen_ = 0;
 };

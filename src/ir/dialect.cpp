@@ -50,6 +50,7 @@ constexpr auto op_table = std::to_array<OpInfo>({
     {"reciprocal_sqrt", "ff", Effect::Pure},
     {"probe", "iiilli", Effect::Observes},
     {"rare_probe", "iiilli", Effect::Observes},
+    {"is_settled", "il", Effect::Pure},
     {"bounds", "wl", Effect::Pure},
 });
 static_assert(op_table.size() == static_cast<std::size_t>(Op::Bounds) + 1);

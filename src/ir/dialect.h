@@ -49,6 +49,7 @@ enum class Op : std::uint8_t {
   // Only the checker emits these, on the way to host code. See host::Services.
   Probe,
   RareProbe,
+  IsSettled,
   Bounds,
 };
 

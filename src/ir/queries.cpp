@@ -1,5 +1,6 @@
 #include "ir/queries.h"
 
+#include <llvm/ADT/TypeSwitch.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 
@@ -12,6 +13,14 @@ std::string source_name(const GlobalValue& symbol) { return source_name(symbol.g
 std::string source_name(StringRef symbol) {
   std::string name;
   return nonMicrosoftDemangle(symbol, name, true, /*ParseParams=*/false) ? name : symbol.str();
+}
+
+AtomicOrdering ordering_of(const Instruction& instruction) {
+  return TypeSwitch<const Instruction*, AtomicOrdering>(&instruction)
+      .Case<FenceInst, LoadInst, StoreInst, AtomicRMWInst>(
+          [](auto* each) { return each->getOrdering(); })
+      .Case([](const AtomicCmpXchgInst* exchange) { return exchange->getMergedOrdering(); })
+      .Default(AtomicOrdering::NotAtomic);
 }
 
 bool is_own_header(StringRef file) {

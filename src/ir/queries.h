@@ -44,6 +44,9 @@ template <class T = llvm::Instruction> llvm::SmallVector<T*> collect(llvm::Modul
   return found;
 }
 
+/// That of a fence or an access; for an exchange, the stronger of its two.
+llvm::AtomicOrdering ordering_of(const llvm::Instruction& instruction);
+
 /// Whether `instruction` is a volatile or atomic access: one by which threads may signal each
 /// other.
 inline bool is_signalling_access(const llvm::Instruction& instruction) {

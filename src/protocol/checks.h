@@ -70,7 +70,7 @@ struct Site {
     Update,       ///< An atomic operation on the old value: address, the operand's taint.
     Fence,        ///< Nothing.
     ReachBarrier, ///< Nothing.
-    PassBarrier,  ///< Nothing.
+    PassBarrier,  ///< Gives 1 if all the block's shared memory holds sound values, else 0.
     ReachWarp,    ///< The lane to read as address, the mask as value, the operand's taint.
     PassWarp,     ///< Gives the taint of the result.
     Allocate,     ///< The result of malloc, and the size as value.

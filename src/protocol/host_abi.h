@@ -50,6 +50,8 @@ struct Services {
   void (*probe_warp)(std::uint32_t site, std::uint32_t warp, std::uint32_t lanes, WarpProbe* probe);
   /// What a pointer leads to; nothing if a kernel may not use that.
   Bounds (*bounds)(std::uint64_t address);
+  /// Whether all of that holds sound values, and only this launch could race with a read of it.
+  std::uint32_t (*is_settled)(std::uint64_t address);
 
   // Only reference code calls the rest. Each may switch to other threads of the block.
 

@@ -56,6 +56,38 @@ KERNEL(through_shared) {
     atomicAdd(zeros, 1);
 }
 
+// Reads of memory that nothing else writes are not tracked. These only seem to be such reads.
+
+KERNEL(write_in_other_branch) {
+  __shared__ int tile[64];
+  tile[threadIdx.x] = 0;
+  __syncthreads();
+  if (threadIdx.x < 32)
+    zeros[rank()] = tile[63 - threadIdx.x]; // FOUND: write_in_other_branch race
+  else
+    tile[threadIdx.x] = one; // FOUND: write_in_other_branch race
+}
+
+KERNEL(garbage_after_sound) {
+  __shared__ int tile[64];
+  int sum = 0;
+  for (int round = 0; round < 2 * one; ++round) {
+    tile[threadIdx.x] = round == 0 ? 0 : fresh[threadIdx.x];
+    __syncthreads();
+    sum += tile[63 - threadIdx.x];
+    __syncthreads();
+  }
+  zeros[rank()] = sum; // FOUND: garbage_after_sound uninitialised
+}
+
+KERNEL(written_by_earlier_block) {
+  __shared__ int tile[64];
+  if (blockIdx.x == 0 || threadIdx.x < 63)
+    tile[threadIdx.x] = one;
+  __syncthreads();
+  zeros[rank()] = tile[63 - threadIdx.x]; // FOUND: written_by_earlier_block uninitialised
+}
+
 KERNEL(unused_garbage) {
   __shared__ int tile[64];
   if (threadIdx.x < 40)
@@ -240,6 +272,9 @@ int main(int, char** words) {
       ENTRY(unwritten_local),
       ENTRY(unwritten_element),
       ENTRY(through_shared),
+      ENTRY(write_in_other_branch),
+      ENTRY(garbage_after_sound),
+      ENTRY(written_by_earlier_block),
       ENTRY(unused_garbage),
       ENTRY(field_by_field),
       ENTRY(constant_index),

@@ -1,6 +1,7 @@
 """`heddle check` as a command: its options, its files and the order of streams."""
 
 import json
+import os
 import unittest
 
 from workspace import HEDDLE, Workspace, kernel_printing
@@ -93,6 +94,16 @@ class Command(Workspace):
         report = self.refuse(HEDDLE, "check", "program")
         self.assertIn("a [b].cu:1 in put", report)
         self.assertEqual(report.count("unavailable"), 1)
+
+    def test_truncated_debug_information_loses_only_the_host_lines(self):
+        self.cc("a [b].cu", "-o", "program")
+        for section in (".debug_info", ".debug_line"):
+            self.succeed("objcopy", f"--dump-section={section}=part", "program")
+            os.truncate(self.folder / "part", 20)
+            self.succeed("objcopy", f"--update-section={section}=part", "program")
+        report = self.refuse(HEDDLE, "check", "program")
+        self.assertIn("a [b].cu:1 in put", report)
+        self.assertLessEqual(report.count("unavailable"), 1)
 
     def test_arguments_and_exit_status_are_the_programs_own(self):
         main = "int main(int n, char** w) { cudaFree(0); puts(w[n - 1]); return n + 4; }"

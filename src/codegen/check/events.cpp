@@ -27,20 +27,9 @@ DenseSet<const Instruction*> find_peeks(Function& function) {
   return peeks;
 }
 
-AtomicOrdering ordering_of(const Instruction& instruction) {
-  if (const auto* fence = dyn_cast<FenceInst>(&instruction))
-    return fence->getOrdering();
-  if (const auto* store = dyn_cast<StoreInst>(&instruction))
-    return store->getOrdering();
-  if (const auto* update = dyn_cast<AtomicRMWInst>(&instruction))
-    return update->getOrdering();
-  const auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction);
-  return exchange ? exchange->getSuccessOrdering() : AtomicOrdering::NotAtomic;
-}
-
 Site::Release release_of(const Instruction& instruction) {
   const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&instruction);
-  if (!isReleaseOrStronger(ordering_of(instruction)) || scope == SyncScope::SingleThread)
+  if (!isReleaseOrStronger(ir::ordering_of(instruction)) || scope == SyncScope::SingleThread)
     return Site::Release::Nowhere;
   return scope == instruction.getContext().getOrInsertSyncScopeID("block") ? Site::Release::Block
                                                                            : Site::Release::Device;
@@ -62,7 +51,8 @@ Value* leading_part(IRBuilderBase& builder, Value* value) {
 } // namespace
 
 EventProber::EventProber(Function& function, Origins& origins, Taints& taints, Prober& prober)
-    : origins_(origins), taints_(taints), prober_(prober), peeks_(find_peeks(function)) {}
+    : origins_(origins), taints_(taints), prober_(prober), peeks_(find_peeks(function)),
+      quiet_reads_(function, origins) {}
 
 void EventProber::probe(Instruction& instruction) {
   const CheckSet checks = prober_.checks();
@@ -115,7 +105,10 @@ void EventProber::probe_access(Instruction& instruction, const Access& access) {
   } else {
     move_past(builder, instruction);
   }
-  Value* taint = prober_.probe(builder, std::move(site), operands);
+  Value* is_quiet =
+      site.writes || site.is_strong ? nullptr : quiet_reads_.test(builder, instruction);
+  Value* taint = is_quiet ? prober_.probe_unless(is_quiet, builder, std::move(site), operands)
+                          : prober_.probe(builder, std::move(site), operands);
   if (!access.stored)
     taints_.set(instruction, taint);
 }
@@ -125,7 +118,7 @@ void EventProber::probe_meeting(CallInst& call, Op op) {
   if (ir::is_barrier(op)) {
     prober_.probe(builder, {.kind = Site::Kind::ReachBarrier});
     move_past(builder, call);
-    prober_.probe(builder, {.kind = Site::Kind::PassBarrier});
+    quiet_reads_.note_barrier(builder, prober_.probe(builder, {.kind = Site::Kind::PassBarrier}));
   } else if (ir::is_warp_operation(op) && op != Op::ActiveMask) {
     const bool is_shuffle = op == Op::ShuffleIndex;
     prober_.probe(builder, {.kind = Site::Kind::ReachWarp, .orders_memory = op == Op::SyncWarp},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codegen/check/quiet_reads.h"
 #include "codegen/check/taint.h"
 #include "ir/dialect.h"
 
@@ -23,6 +24,7 @@ private:
   Taints& taints_;
   Prober& prober_;
   llvm::DenseSet<const llvm::Instruction*> peeks_;
+  QuietReads quiet_reads_;
 };
 
 } // namespace heddle::check

@@ -113,7 +113,7 @@ Expected<SiteTable> complete_with_checks(codegen::Kernel& kernel, const ir::Devi
     if (!function->isDeclaration() && !is_sealed(*function))
       instrument(*function, prober);
   SiteTable sites = prober.finish(module);
-  ir::run_passes(module, "function(instsimplify,simplifycfg,adce),globaldce");
+  ir::run_passes(module, "function(mem2reg,instsimplify,simplifycfg,adce),globaldce");
   kernel.finish_stage("checked");
   return sites;
 }

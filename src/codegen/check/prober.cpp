@@ -48,6 +48,23 @@ Value* Prober::probe(IRBuilderBase& builder, Site site, Operands operands) {
                    operands.taint ? operands.taint : PoisonValue::get(builder.getInt32Ty())});
 }
 
+Value* Prober::probe_unless(Value* condition, IRBuilderBase& builder, Site site,
+                            Operands operands) {
+  const DebugLoc line = builder.getCurrentDebugLocation();
+  BasicBlock* start = builder.GetInsertBlock();
+  Value* is_needed = builder.CreateNot(condition);
+  Instruction* end =
+      SplitBlockAndInsertIfThen(is_needed, builder.GetInsertPoint(), /*Unreachable=*/false);
+  builder.SetInsertPoint(end);
+  builder.SetCurrentDebugLocation(line);
+  Value* found = probe(builder, std::move(site), operands);
+  builder.SetInsertPoint(end->getSuccessor(0)->begin());
+  PHINode* taint = builder.CreatePHI(found->getType(), 2);
+  taint->addIncoming(builder.getInt32(0), start);
+  taint->addIncoming(found, end->getParent());
+  return taint;
+}
+
 void Prober::probe_if(Value* condition, Instruction& instruction, Site site, Operands operands) {
   if (const auto* known = dyn_cast<Constant>(condition); known && !known->isOneValue())
     return;

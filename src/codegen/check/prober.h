@@ -26,6 +26,9 @@ public:
   /// Gives the taint that the probe returns.
   llvm::Value* probe(llvm::IRBuilderBase& builder, Site site, Operands operands = {});
 
+  /// The same, but gives no taint if `condition` holds. This splits the builder's block.
+  llvm::Value* probe_unless(llvm::Value* condition, llvm::IRBuilderBase& builder, Site site,
+                            Operands operands);
   /// The probe runs just before `instruction`, if `condition` holds.
   void probe_if(llvm::Value* condition, llvm::Instruction& instruction, Site site,
                 Operands operands = {});

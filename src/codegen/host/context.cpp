@@ -177,8 +177,8 @@ private:
   }
 
   /// Lanes with one address share the call.
-  Value* bounds(CallInst& call) {
-    CallInst* lowered = service(call, offsetof(Services, bounds));
+  Value* look_up(CallInst& call, std::size_t offset) {
+    CallInst* lowered = service(call, offset);
     lowered->setDoesNotAccessMemory();
     lowered->addFnAttr(Attribute::WillReturn);
     lowered->setDoesNotThrow();
@@ -204,7 +204,8 @@ private:
     case Op::Nanoseconds: return service(call, offsetof(Services, nanoseconds));
     case Op::Probe: return thread_ ? service(call, offsetof(Services, probe)) : nullptr;
     case Op::RareProbe: return service(call, offsetof(Services, probe));
-    case Op::Bounds: return bounds(call);
+    case Op::IsSettled: return look_up(call, offsetof(Services, is_settled));
+    case Op::Bounds: return look_up(call, offsetof(Services, bounds));
     default: return nullptr;
     }
   }

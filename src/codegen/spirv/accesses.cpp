@@ -86,7 +86,7 @@ public:
                                               builder_.getPtrTy())) {}
 
   void run() {
-    const bool is_ordered = isStrongerThanMonotonic(ordering());
+    const bool is_ordered = isStrongerThanMonotonic(ir::ordering_of(access_));
     if (is_ordered)
       emit_fence(builder_);
     Value* result = expand();
@@ -96,16 +96,6 @@ public:
   }
 
 private:
-  AtomicOrdering ordering() const {
-    if (const auto* load = dyn_cast<LoadInst>(&access_))
-      return load->getOrdering();
-    if (const auto* store = dyn_cast<StoreInst>(&access_))
-      return store->getOrdering();
-    if (const auto* update = dyn_cast<AtomicRMWInst>(&access_))
-      return update->getOrdering();
-    return cast<AtomicCmpXchgInst>(access_).getMergedOrdering();
-  }
-
   Value* to_word(Value* value) { return builder_.CreateBitOrPointerCast(value, word_); }
   Value* from_word(Value* word) {
     return builder_.CreateBitOrPointerCast(word, access_.getAccessType());

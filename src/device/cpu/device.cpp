@@ -113,9 +113,8 @@ public:
   Status health() const override { return state_.health.status(); }
 
   Status synchronize() override {
-    for (Queue* queue = state_.is_tracked ? scheduler_.newest_queue() : nullptr; queue;
-         queue = queue->older())
-      state_.checker->streams.learn(state_.checker->streams.end_of(queue));
+    for (Queue* queue = scheduler_.newest_queue(); queue; queue = queue->older())
+      state_.order.learn(state_.order.end_of(*queue));
     scheduler_.wait_for_all();
     return state_.report();
   }

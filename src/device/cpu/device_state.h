@@ -2,6 +2,7 @@
 
 #include "checker/checker.h"
 #include "device/cpu/memory_pool.h"
+#include "device/cpu/order_notes.h"
 #include "device/cpu/print.h"
 #include "runtime/health.h"
 #include "runtime/runtime.h"
@@ -19,6 +20,7 @@ struct DeviceState {
   const DeviceProperties properties;
   checker::Checker* const checker = checker::Checker::of(runtime); ///< Usually null.
   const bool is_tracked = checker && checker->checks.tracks_memory();
+  const OrderNotes order{is_tracked ? &checker->streams : nullptr};
   const unsigned workers = is_tracked ? 1 : properties.processors;
   std::atomic<std::size_t> stack_limit = default_stack_limit;
   std::atomic<std::size_t> print_limit = default_print_limit;

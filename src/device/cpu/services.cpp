@@ -78,6 +78,8 @@ std::uint32_t probe(std::uint32_t site, std::uint32_t thread, std::uint64_t addr
 
 host::Bounds bounds(std::uint64_t address) { return executor().watch().bounds(address); }
 
+std::uint32_t is_settled(std::uint64_t address) { return executor().watch().is_settled(address); }
+
 std::uint32_t barrier(const host::Thread*, host::BarrierKind kind, std::uint32_t predicate) {
   return executor().fibers().wait(
       {.wait = Wait::Barrier, .key = static_cast<std::uint32_t>(kind), .value = predicate});
@@ -121,6 +123,7 @@ const host::Services kernel_services{
     .probe = service::probe,
     .probe_warp = service::probe_warp,
     .bounds = service::bounds,
+    .is_settled = service::is_settled,
     .barrier = service::barrier,
     .shuffle = service::shuffle,
     .ballot = service::ballot,

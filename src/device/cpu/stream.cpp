@@ -29,16 +29,14 @@ bool CpuEvent::is_reached() const {
   const Recording latest = recording();
   if (!latest.marker.is_reached())
     return false;
-  if (state_.is_tracked)
-    state_.checker->streams.learn(latest.clock);
+  state_.order.learn(latest.clock);
   return true;
 }
 
 Status CpuEvent::synchronize() {
   const Recording latest = recording();
   scheduler_.wait(latest.marker);
-  if (state_.is_tracked)
-    state_.checker->streams.learn(latest.clock);
+  state_.order.learn(latest.clock);
   return state_.report();
 }
 
@@ -53,6 +51,8 @@ CpuStream::CpuStream(Device& device, StreamOptions options, DeviceState& state,
       default_queue_(default_queue) {
   queue.blocking = options.blocking;
   queue.priority = options.priority;
+  if (&queue == &default_queue || !options.blocking)
+    state.order.add_independent(queue);
 }
 
 void CpuStream::for_each_predecessor(auto visit) const {
@@ -69,8 +69,7 @@ Expected<std::unique_lock<std::mutex>> CpuStream::begin_submission() {
   HEDDLE_TRY(state_.health.status());
   std::unique_lock lock(queue_.submission);
   for_each_predecessor([this](Marker marker) {
-    if (state_.is_tracked)
-      state_.checker->streams.make_wait(&queue_, state_.checker->streams.end_of(marker.queue));
+    state_.order.make_wait(queue_, state_.order.end_of(*marker.queue));
     if (!marker.is_reached())
       scheduler_.submit<WaitCommand>(queue_, 0, marker);
   });
@@ -88,12 +87,10 @@ void CpuStream::track(const auto& transfer, const char* verb) {
 }
 
 void CpuStream::note_idle() const {
-  if (!state_.is_tracked)
-    return;
-  checker::StreamOrder& streams = state_.checker->streams;
-  streams.learn(streams.end_of(&queue_));
+  const OrderNotes& order = state_.order;
+  order.learn(order.end_of(queue_));
   if (&queue_ == &default_queue_)
-    for_each_predecessor([&](Marker marker) { streams.learn(streams.end_of(marker.queue)); });
+    for_each_predecessor([&](Marker marker) { order.learn(order.end_of(*marker.queue)); });
 }
 
 Status CpuStream::submit(Kernel& kernel, const Launch& launch) {
@@ -134,11 +131,9 @@ Status CpuStream::call(Callback callback) {
   const auto lock = HEDDLE_TRY(begin_submission());
   scheduler_.submit<CallCommand>(
       queue_, 0,
-      [&state = state_, callback = std::move(callback),
-       clock = state_.is_tracked ? state_.checker->streams.end_of(&queue_) : checker::Clock()] {
+      [&state = state_, callback = std::move(callback), clock = state_.order.end_of(queue_)] {
         // The callback may tell the host that the work before it is done.
-        if (state.is_tracked)
-          state.checker->streams.learn(clock);
+        state.order.learn(clock);
         callback(state.report());
       });
   return {};
@@ -149,9 +144,7 @@ Status CpuStream::record(Event& event) {
   const auto time = std::make_shared<std::chrono::nanoseconds>(device_time());
   if (!queue_.is_idle())
     scheduler_.submit<CallCommand>(queue_, 0, [time] { *time = device_time(); });
-  static_cast<CpuEvent&>(event).set_recording(
-      {queue_.end(), time,
-       state_.is_tracked ? state_.checker->streams.end_of(&queue_) : checker::Clock()});
+  static_cast<CpuEvent&>(event).set_recording({queue_.end(), time, state_.order.end_of(queue_)});
   return {};
 }
 
@@ -159,8 +152,7 @@ Status CpuStream::wait_for(const Event& event) {
   const auto& ours = static_cast<const CpuEvent&>(event);
   const Marker marker = ours.recording().marker;
   const auto lock = HEDDLE_TRY(begin_submission());
-  if (state_.is_tracked)
-    state_.checker->streams.make_wait(&queue_, ours.recording().clock);
+  state_.order.make_wait(queue_, ours.recording().clock);
   if (marker.is_reached())
     return {};
   if (Scheduler& owner = ours.scheduler(); &owner != &scheduler_)
