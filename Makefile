@@ -5,6 +5,7 @@
 #   make demo     install, build and run the demo
 #   make test     install, build and run the tests; TESTS=regex picks some
 #   make bench    install, build and run the benchmarks; PEERS="name=folder ..." compares
+#   make bench-checker   measure what the checker costs and finds, beside Oclgrind
 #   make bundle   install, build and pack the runtime, for machines without LLVM
 #   make lint     install the linters and check all code; ONLY="folder ..." picks some
 #   make format   format all code
@@ -13,7 +14,7 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all deps demo test bench bundle lint format clean configure linters opencl
+.PHONY: all deps demo test bench bench-checker bundle lint format clean configure linters opencl
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -52,6 +53,11 @@ bench: deps all
 	$(compare) $(addprefix --opencl ,$(PEERS)) --suite bench/fields
 	$(compare) --one-worker --only mandelbrot,monte_carlo,nbody
 	OMP_WAIT_POLICY=passive "$(BUILD)/bench/beside-host"
+
+bench-checker: deps all
+	@.ci/install-packages bench/checker/packages.txt
+	bench/checker/cost --build "$(BUILD)"
+	bench/checker/mutations --build "$(BUILD)"
 
 bundle: deps configure
 	$(build) --target bundle
