@@ -1,4 +1,5 @@
 #include "checker/checker.h"
+#include "runtime/work.h"
 
 #include <bit>
 #include <unistd.h>
@@ -54,6 +55,10 @@ void Checker::report_leaks() {
     if (!region->is_from_heap &&
         !(allocation && allocation->origin == Allocation::Origin::Allocated))
       continue;
+    // A graph keeps the memory that its nodes have freed, to use it again.
+    if (const auto memory = GraphMemory::find(std::bit_cast<std::byte*>(region->bounds.start));
+        memory && !memory->is_live())
+      continue;
     const Place& place = region->made_at;
     findings.add({.kind = Check::Leak,
                   .place = region->is_from_heap && !place.device.empty()
@@ -88,9 +93,17 @@ void Checker::free_heap() {
       free_region(std::bit_cast<std::byte*>(region->bounds.start));
 }
 
-const CheckedKernel& Checker::adopt(std::string name, SiteTable table) {
+const CheckedKernel& Checker::adopt(std::string name, SiteTable table, host::Bounds constants) {
   const std::scoped_lock lock(mutex_);
+  constants_.push_back(constants);
   return kernels_.emplace_back(std::move(name), std::move(table));
+}
+
+host::Bounds Checker::constants_at(std::uint64_t address) {
+  const std::scoped_lock lock(mutex_);
+  const auto found =
+      std::ranges::find_if(constants_, [&](host::Bounds bounds) { return bounds.holds(address); });
+  return found == constants_.end() ? host::Bounds() : *found;
 }
 
 void Checker::note_fault(const std::string& message) {

@@ -40,7 +40,10 @@ public:
   void free_region(const std::byte* start);
   void free_heap();
 
-  const CheckedKernel& adopt(std::string name, SiteTable table);
+  const CheckedKernel& adopt(std::string name, SiteTable table, host::Bounds constants);
+  /// One kernel may leave the address of its constants, as in a table of virtual functions, for
+  /// another. Empty if no kernel has any there.
+  host::Bounds constants_at(std::uint64_t address);
   void note_fault(const std::string& message);
 
   /// `key` stands for the source, which is described only if it is new.
@@ -66,6 +69,7 @@ private:
   Runtime& runtime_;
   std::mutex mutex_;
   std::deque<CheckedKernel> kernels_;
+  std::vector<host::Bounds> constants_;
   std::deque<Source> sources_;
   std::map<std::pair<std::uintptr_t, std::uintptr_t>, Taint> taints_;
 };

@@ -43,8 +43,10 @@ Region* Watch::region_at(std::uint64_t address) {
 host::Bounds Watch::bounds(std::uint64_t address) {
   if (shared_.holds(address))
     return shared_;
-  const Region* region = region_at(address);
-  return region ? region->bounds : own_memory_(address);
+  if (const Region* region = region_at(address))
+    return region->bounds;
+  const host::Bounds own = own_memory_(address);
+  return own.holds(address) ? own : checker_.constants_at(address);
 }
 
 bool Watch::is_settled(std::uint64_t address) {

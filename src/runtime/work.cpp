@@ -136,6 +136,12 @@ GraphMemory::~GraphMemory() {
   runtime_.deallocate(allocation_);
 }
 
+bool GraphMemory::is_live() const {
+  const std::scoped_lock lock(graph_memories().mutex);
+  const auto found = graph_memories().by_start.find(allocation_.start);
+  return found != graph_memories().by_start.end() && found->second.while_live;
+}
+
 bool GraphMemory::set_live(bool is_live) {
   const std::scoped_lock lock(graph_memories().mutex);
   const auto found = graph_memories().by_start.find(allocation_.start);

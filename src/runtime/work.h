@@ -29,6 +29,7 @@ public:
   ~GraphMemory();
 
   const Allocation& allocation() const { return allocation_; }
+  bool is_live() const;
   /// Gives what it was before.
   bool set_live(bool is_live);
 

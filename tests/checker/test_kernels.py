@@ -34,5 +34,53 @@ class Kernels(Workspace):
             self.assertIn(f"kernels.cu:{line} in", result.stderr)
 
 
+class Programs(Workspace):
+    def test_a_kernel_may_call_through_a_table_that_another_left(self):
+        self.write(
+            "a.cu",
+            """\
+            struct Shape { __device__ virtual int sides() { return 0; } };
+            struct Square : Shape { __device__ int sides() override { return 4; } };
+            __global__ void make(Shape** shape) { *shape = new Square; }
+            __global__ void use(Shape** shape) {
+              printf("%d\\n", (*shape)->sides());
+              delete static_cast<Square*>(*shape);
+            }
+            int main() {
+              Shape** shape;
+              cudaMalloc(&shape, sizeof *shape);
+              make<<<1, 1>>>(shape);
+              use<<<1, 1>>>(shape);
+              return cudaFree(shape);
+            }
+            """,
+        )
+        self.assertEqual(self.output(HEDDLE, "check", "a.cu"), "4")
+
+    def test_a_graph_leaks_only_what_it_does_not_free(self):
+        self.write(
+            "a.cu",
+            """\
+            int main(int count, char**) {
+              cudaStream_t stream;
+              cudaGraph_t graph;
+              cudaGraphExec_t executable;
+              void* memory;
+              cudaStreamCreate(&stream);
+              cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+              cudaMallocAsync(&memory, 100, stream);
+              if (count == 1) cudaFreeAsync(memory, stream);
+              cudaStreamEndCapture(stream, &graph);
+              cudaGraphInstantiate(&executable, graph, 0);
+              cudaGraphLaunch(executable, stream);
+              return cudaStreamSynchronize(stream);
+            }
+            """,
+        )
+        self.cc("a.cu")
+        self.succeed(HEDDLE, "check", "./a.out")
+        self.assertIn("heddle: leak: ", self.refuse(HEDDLE, "check", "./a.out", "keep"))
+
+
 if __name__ == "__main__":
     unittest.main()

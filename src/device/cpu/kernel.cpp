@@ -80,7 +80,8 @@ Expected<std::unique_ptr<Code>> CpuKernel::build(Specialisation specialisation) 
   auto code =
       std::make_unique<Code>(device_, info(), variables_, std::move(compiled), *std::move(object));
   if (device_.checker)
-    code->checked = &device_.checker->adopt(info().source_name, std::move(code->compiled.sites));
+    code->checked = &device_.checker->adopt(info().source_name, std::move(code->compiled.sites),
+                                            code->object.constants());
   if (const Refinement& prospects = code->compiled.prospects;
       settings.tuning != Tuning::Never && (prospects.has_choices() || !prospects.arguments.empty()))
     code->tuner = tuners_.emplace_back(std::make_unique<Tuner>(*code, image_, variant)).get();
