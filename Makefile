@@ -53,6 +53,7 @@ bench: deps all
 	$(compare) $(addprefix --opencl ,$(PEERS)) --suite bench/fields
 	$(compare) --one-worker --only mandelbrot,monte_carlo,nbody
 	OMP_WAIT_POLICY=passive "$(BUILD)/bench/beside-host"
+	"$(BUILD)/bench/native"
 
 bench-checker: deps all
 	@.ci/install-packages bench/checker/packages.txt

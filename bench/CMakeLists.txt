@@ -4,3 +4,15 @@ if(OPENMP_LIBRARY)
   heddle_cuda_program(bench_host OUTPUT beside-host SOURCES host/beside_host.cu
     FLAGS -O3 -arch=sm_80 -Xcompiler=-fopenmp,-march=native)
 endif()
+
+# Clang builds the peers itself, without the flags that `heddle cc` adds for nvcc's sake.
+find_library(TBB_LIBRARY tbb)
+if(OPENMP_LIBRARY AND TBB_LIBRARY)
+  add_library(bench_native_peers STATIC native/with_openmp.cpp native/with_standard_algorithms.cpp)
+  target_compile_options(bench_native_peers PRIVATE
+    -O3 -march=native -fopenmp -include ${PROJECT_SOURCE_DIR}/include/heddle/openmp_runtime.h
+    -fno-math-errno -Wall -Wno-pass-failed "-Wno-#pragma-messages")
+  heddle_cuda_program(bench_native OUTPUT native SOURCES native/main.cpp native/with_heddle.cpp
+    FLAGS -fnative -O3 LINK $<TARGET_FILE:bench_native_peers> ${TBB_LIBRARY} -Xcompiler=-fopenmp
+    DEPENDS bench_native_peers)
+endif()

@@ -46,3 +46,17 @@ function(heddle_use_llvm target)
     target_precompile_headers(${target} REUSE_FROM heddle_ir)
   endif()
 endfunction()
+
+# heddle_clang_plugin(NAME)
+#
+# Makes heddle_NAME_plugin from the current folder. Clang loads it, and lends it its own classes.
+function(heddle_clang_plugin name)
+  set(target heddle_${name}_plugin)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(${target} MODULE ${sources})
+  target_include_directories(${target} SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${target} PRIVATE heddle_options)
+  target_compile_options(${target} PRIVATE -O1)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${HEDDLE_UNITY} UNITY_BUILD_BATCH_SIZE 0
+    PREFIX "" OUTPUT_NAME ${name}-plugin LIBRARY_OUTPUT_DIRECTORY ${HEDDLE_PRIVATE_DIR})
+endfunction()

@@ -5,7 +5,8 @@ find_program(LLVM_LINK llvm-link PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH 
 find_program(LLVM_OPT opt PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-file(GLOB headers CONFIGURE_DEPENDS *.h ../src/protocol/*.h ../include/heddle/*/*.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h ../src/protocol/*.h ../include/heddle/cuda/*.h
+  ../include/heddle/kernel/*.h)
 
 # The triple is that of kernels, but nothing in the bitcode is particular to NVIDIA. Clang's driver
 # is bypassed because it would add target features and mark every function convergent.

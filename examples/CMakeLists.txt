@@ -1,3 +1,7 @@
 foreach(name saxpy terrain)
   heddle_cuda_program(example_${name} OUTPUT ${name} SOURCES ${name}.cu FLAGS -O3)
 endforeach()
+
+foreach(name first_loop moving_window motion nbody resident_data formula)
+  heddle_cuda_program(example_${name} OUTPUT ${name} SOURCES tutorial/${name}.cpp FLAGS -fnative -O3)
+endforeach()

@@ -70,6 +70,7 @@ Type* type_for(char code, LLVMContext& context) {
 }
 
 constexpr StringLiteral kernel_attribute = "heddle.kernel";
+constexpr StringLiteral title_attribute = "heddle.title";
 constexpr StringLiteral flush_attribute = "heddle.flush-subnormals";
 constexpr StringLiteral variable_attribute = "heddle.variable";
 
@@ -148,6 +149,11 @@ unsigned axis_of(const CallInst& call) {
 
 bool is_kernel(const Function& function) { return function.hasFnAttribute(kernel_attribute); }
 void mark_kernel(Function& function) { function.addFnAttr(kernel_attribute); }
+
+StringRef title_of(const Function& function) {
+  return function.getFnAttribute(title_attribute).getValueAsString();
+}
+void set_title(Function& kernel, StringRef title) { kernel.addFnAttr(title_attribute, title); }
 
 bool flushes_subnormals(const Function& function) {
   return function.hasFnAttribute(flush_attribute);

@@ -79,6 +79,10 @@ unsigned axis_of(const llvm::CallInst& call);
 bool is_kernel(const llvm::Function& function);
 void mark_kernel(llvm::Function& function);
 
+/// What messages call a kernel of the native API. It is empty for any other function.
+llvm::StringRef title_of(const llvm::Function& function);
+void set_title(llvm::Function& kernel, llvm::StringRef title);
+
 /// Whether `function` was built to treat subnormal floats as zero.
 bool flushes_subnormals(const llvm::Function& function);
 void mark_flushes_subnormals(llvm::Function& function);

@@ -1,5 +1,7 @@
 #include "ir/queries.h"
 
+#include "ir/dialect.h"
+
 #include <llvm/ADT/TypeSwitch.h>
 #include <llvm/Demangle/Demangle.h>
 #include <llvm/IR/DebugInfoMetadata.h>
@@ -8,7 +10,11 @@ namespace heddle::ir {
 
 using namespace llvm;
 
-std::string source_name(const GlobalValue& symbol) { return source_name(symbol.getName()); }
+std::string source_name(const GlobalValue& symbol) {
+  const auto* function = dyn_cast<Function>(&symbol);
+  return function && !title_of(*function).empty() ? title_of(*function).str()
+                                                  : source_name(symbol.getName());
+}
 
 std::string source_name(StringRef symbol) {
   std::string name;
@@ -25,7 +31,7 @@ AtomicOrdering ordering_of(const Instruction& instruction) {
 
 bool is_own_header(StringRef file) {
   return file.contains("include/heddle/") || file.contains("include/compat/") ||
-         file.contains("include/cuda_wrappers/");
+         file.contains("include/cuda_wrappers/") || file.contains("include/c++/");
 }
 
 SourceLocation location_of(const Instruction& instruction) {

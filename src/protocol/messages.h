@@ -94,8 +94,9 @@ struct CompiledKernel {
   std::uint64_t stack_bytes = 0;   ///< Stack for one call of the entry point, recursion aside.
   bool flush_subnormals = false;   ///< Whether to run it with the processor flushing them to zero.
   bool is_debuggable = false;      ///< Whether a debugger can step through it.
-  Refinement prospects;            ///< What might make the code faster.
-  SiteTable sites;                 ///< Empty unless checks were asked for.
+  bool has_independent_blocks = false; ///< None waits for another, or prints.
+  Refinement prospects;                ///< What might make the code faster.
+  SiteTable sites;                     ///< Empty unless checks were asked for.
   std::vector<Remark> remarks;
   std::vector<Listing> listings;
 };

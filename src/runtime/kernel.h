@@ -15,6 +15,7 @@ struct Launch {
   std::size_t dynamic_shared_bytes = 0;
   void* const* arguments = nullptr; ///< The address of each parameter's value.
   bool cooperative = false; ///< All its blocks run at once, so they may wait for each other.
+  unsigned workers = 0;     ///< On a device with host threads, how many may run it; 0 for all.
 };
 
 /// What one thread of a kernel takes, and so how many fit a block.

@@ -26,7 +26,9 @@ struct DeviceProperties {
   bool concurrent_managed_access = false; ///< The host may use managed memory while kernels run.
   bool has_watchdog = false;              ///< The driver ends kernels that run for long.
   bool cooperative_launch = false;        ///< It can promise to run all of a grid's blocks at once.
-  std::string obstacle;                   ///< Why it can only be listed; empty if it can be used.
+  bool prefers_long_runs =
+      false;            ///< It has few cores, each fastest alone on a long stretch of memory.
+  std::string obstacle; ///< Why it can only be listed; empty if it can be used.
   std::optional<PciAddress> pci_address;
 
   // Programs divide by these, so where they are unknown they describe two channels of DDR4-3200.

@@ -45,7 +45,9 @@ Error announce(const FaultReport& fault) {
   return {is_assertion ? ErrorCode::AssertFailed : ErrorCode::KernelTrapped,
           fmt::format("{} in kernel '{}', block {}, thread {}\n  at {}:{} in {}",
                       cause_of(fault.kind), fault.kernel, block, thread, fault.file, fault.line,
-                      fault.function)};
+                      fault.function),
+          fault.kernel,
+          {fault.function, fault.file, fault.line}};
 }
 
 } // namespace

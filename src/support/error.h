@@ -2,6 +2,8 @@
 // Heddle.
 #pragma once
 
+#include "support/source_location.h"
+
 #include <fmt/format.h>
 #include <tl/expected.hpp>
 
@@ -45,6 +47,9 @@ enum class ErrorCode : std::uint8_t {
 struct Error {
   ErrorCode code = ErrorCode::System;
   std::string message;
+  // For a kernel's fault. The message says the same.
+  std::string kernel{};
+  SourceLocation location{};
 };
 
 template <class T> using Expected = tl::expected<T, Error>;

@@ -4,10 +4,11 @@ import os
 import unittest
 from pathlib import Path
 
+from intel_opencl import OnIntelOpenCl
 from workspace import HEDDLE, Workspace, kernel_printing
 
 BUILD = HEDDLE.parent.parent
-RUNTIME = BUILD / "packages/opencl"
+
 # The driver takes minutes to compile these.
 TOO_SLOW = {"cub_primitives", "thrust_algorithms"}
 CASES = sorted((Path(__file__).parent.parent / "accept").glob("*/*.cu"))
@@ -20,16 +21,7 @@ REFUSED = {
 }
 
 
-@unittest.skipUnless(RUNTIME.exists(), "no OpenCL runtime: `make test` needs micromamba for one")
-class Intel(Workspace):
-    def setUp(self):
-        super().setUp()
-        self.environment |= {
-            "HEDDLE_DEVICE": "opencl",
-            "OCL_ICD_VENDORS": RUNTIME / "etc/OpenCL/vendors",
-            "LD_PRELOAD": os.path.relpath(RUNTIME / "lib/libstdc++.so.6", self.folder),
-        }
-
+class Intel(OnIntelOpenCl):
     def test_each_acceptance_program_passes_or_is_refused_by_name(self):
         for source in (case for case in CASES if case.stem not in TOO_SLOW):
             with self.subTest(source.stem):

@@ -133,6 +133,28 @@ TEST(Sharing, AnIdleThreadStealsWhatABusyOneHasNotBegun) {
   EXPECT_EQ(runs, std::vector(count, 1));
 }
 
+TEST(Sharing, PiecesInAnyOrderStartInSectionsAndAllGoOut) {
+  constexpr std::uint64_t count = 1001;
+  Pieces pieces(3);
+  for (int command = 0; command < 2; ++command, pieces.reset()) {
+    Share first(pieces, count), second(pieces, count);
+    first.claim_in_any_order();
+    second.claim_in_any_order();
+    std::vector<int> runs(count);
+    const auto take = [&](Share& share) {
+      const Share::Run run = share.claim();
+      for (std::uint64_t piece = run.first; piece < run.first + run.count; ++piece)
+        ++runs[piece];
+      return run;
+    };
+    const std::uint64_t starts[] = {take(first).first, take(second).first};
+    EXPECT_GE(std::max(starts[0], starts[1]) - std::min(starts[0], starts[1]), count / 3);
+    while (take(first).count > 0) {
+    }
+    EXPECT_EQ(runs, std::vector(count, 1));
+  }
+}
+
 TEST(Placement, WorkersTakeTheNodesInTurnWhileTheyHaveRoom) {
   ::setenv("HWLOC_SYNTHETIC", "numa:4 core:32 pu:1", 1);
   cpu_set_t allowed{};

@@ -65,6 +65,22 @@ Expected<MemoryKind> check_fill(Session& session, const Device& device, const Fi
   return to->kind;
 }
 
+Status queue_copy(Stream& stream, const work::CopyMemory& work, bool synchronous) {
+  auto [copy, to, from] = work;
+  if (stream.is_capturing())
+    return synchronous ? stream.synchronize() : stream.copy(copy);
+  const auto is_host = [](const Residence& residence) {
+    return !residence || residence->kind == MemoryKind::Pinned;
+  };
+  const bool waits = synchronous || !to || (is_host(to) && is_host(from));
+  copy.source_is_transient = !from && !waits;
+  constexpr std::array names{"copy device to device", "copy device to host", "copy host to device",
+                             "copy host to host"};
+  copy.name = names[2 * is_host(from) + is_host(to)];
+  HEDDLE_TRY(relay_copy(stream, copy, to, from));
+  return waits ? stream.synchronize() : Status();
+}
+
 Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route route) {
   Stream& stream = *HEDDLE_TRY(session.stream(route.stream));
   HEDDLE_TRY(stream.device().health());
@@ -72,21 +88,7 @@ Outcome submit_copy(Session& session, Copy copy, cudaMemcpyKind kind, Route rout
   if (const Outcome outcome = check_copy(session, checked, kind);
       outcome.code() != cudaSuccess || copy.extent.empty())
     return outcome;
-  if (stream.is_capturing())
-    return route.synchronous ? stream.synchronize() : stream.copy(copy);
-
-  const Residence& to = checked.to;
-  const Residence& from = checked.from;
-  const auto is_host = [](const Residence& residence) {
-    return !residence || residence->kind == MemoryKind::Pinned;
-  };
-  const bool waits = route.synchronous || !to || (is_host(to) && is_host(from));
-  copy.source_is_transient = !from && !waits;
-  constexpr std::array names{"copy device to device", "copy device to host", "copy host to device",
-                             "copy host to host"};
-  copy.name = names[2 * is_host(from) + is_host(to)];
-  HEDDLE_TRY(relay_copy(stream, copy, to, from));
-  return waits ? stream.synchronize() : Status();
+  return queue_copy(stream, checked, route.synchronous);
 }
 
 Outcome submit_fill(Session& session, const Fill& fill, Route route) {

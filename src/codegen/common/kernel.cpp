@@ -1,5 +1,6 @@
 #include "codegen/common/kernel.h"
 
+#include "codegen/common/plain_numbers.h"
 #include "ir/debug_info.h"
 #include "ir/dialect.h"
 #include "ir/module_io.h"
@@ -86,6 +87,7 @@ Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, b
   }
 
   ir::prune(module, [&](const GlobalValue& value) { return &value == function; });
+  expand_plain_numbers(module);
   if (!keeps_variables && ir::has_variable_names(module))
     stripNonLineTableDebugInfo(module);
   return kernel;

@@ -106,15 +106,20 @@ void describe(host::Kernel& kernel, const Plan& plan) {
                               plan.regions->slot_types().size()));
 }
 
-void optimise(Function& entry, const host::Target& target) {
+void optimise(Function& entry, const host::Target& target, unsigned width) {
   ir::run_passes(entry, "sroa,early-cse");
   split_vectors(entry, target.float_lanes());
+  hide_compared_addresses(entry);
   ir::run_passes(entry,
                  "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
                  "loop-mssa(licm),gvn<no-pre>,instcombine<no-verify-fixpoint>,"
                  "loop(indvars,loop-deletion),dse,adce,simplifycfg,instcombine<no-verify-fixpoint>,"
                  "loop-mssa(licm)",
                  &target.machine());
+  if (width == 1) // Wider gangs have enough work between two branches.
+    ir::run_passes(entry,
+                   "loop-unroll<O2;partial;runtime>,instcombine<no-verify-fixpoint>,simplifycfg",
+                   &target.machine());
   keep_indices_narrow(entry);
   if (target.vector_unit() != host::VectorUnit::Avx512)
     hold_masks_as_integers(entry, target.float_lanes());
@@ -149,6 +154,10 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   kernel.finish_stage("scalar");
 
   std::uint64_t scratch_bytes = 0;
+  unsigned width = 0;
+  bool has_independent_blocks = ir::functions_reaching(module, [](const Instruction& instruction) {
+                                  return ir::op_of(instruction) == ir::Op::Print;
+                                }).empty();
   {
     const Plan plan =
         HEDDLE_TRY(choose_plan(kernel, request.specialisation, request.refinement.second_width));
@@ -161,23 +170,27 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
     describe(kernel, plan);
     schedule_regions(kernel, *plan.regions, *plan.shapes);
     scratch_bytes = plan.scratch_bytes;
+    width = plan.shapes->layout().width();
     prospects.second_width = plan.has_rival;
     // The time of a block that waits, or is checked, says nothing about its code.
     if (!request.checks.empty() || any_of(plan.regions->all(), [](const Region& region) {
           return region.start == Region::Start::Yield;
-        }))
+        })) {
       prospects = {};
+      has_independent_blocks = false;
+    }
   }
   scalar.eraseFromParent();
   for_each(module, codegen::guard_divisions);
   host::lower_reciprocal_sqrt(module, kernel.target());
   kernel.target().adopt(module);
   kernel.finish_stage("vector");
-  optimise(kernel.function(), kernel.target());
+  optimise(kernel.function(), kernel.target(), width);
 
   CompiledKernel compiled = HEDDLE_TRY(kernel.emit(Backend::Simd));
   compiled.shared_bytes = shared_bytes;
   compiled.scratch_bytes = scratch_bytes;
+  compiled.has_independent_blocks = has_independent_blocks;
   compiled.prospects = std::move(prospects);
   return compiled;
 }

@@ -90,7 +90,8 @@ constexpr StringLiteral scalar_pipeline =
     "loop-mssa(loop-simplifycfg,licm<no-allowspeculation>,loop-rotate,licm),simplifycfg,"
     "instcombine<no-verify-fixpoint>,loop(loop-deletion,loop-unroll-full),"
     "sroa,gvn<no-pre;no-load-pre>,sccp,instcombine<no-verify-fixpoint>,correlated-propagation,"
-    "memcpyopt,dse,loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-fixpoint>),globaldce";
+    "sroa,memcpyopt,dse,loop-mssa(licm),adce,simplifycfg,instcombine<no-verify-fixpoint>),"
+    "globaldce";
 
 } // namespace
 

@@ -248,6 +248,28 @@ private:
 
 void split_vectors(Function& function, unsigned lanes) { VectorSplitter(function, lanes).run(); }
 
+void hide_compared_addresses(Function& function) {
+  for (Instruction* instruction : ir::collect(function)) {
+    Use* addresses =
+        isa<ICmpInst, PtrToIntInst>(instruction) ? &instruction->getOperandUse(0) : nullptr;
+    auto* type = addresses ? dyn_cast<VectorType>(addresses->get()->getType()) : nullptr;
+    if (!type || !type->getElementType()->isPointerTy())
+      continue;
+    IRBuilder<> builder(instruction);
+    Type* integers = type->getWithNewType(builder.getInt64Ty());
+    Value* reals = builder.CreateBitCast(builder.CreatePtrToInt(*addresses, integers),
+                                         type->getWithNewType(builder.getDoubleTy()));
+    Value* hidden =
+        builder.CreateBitCast(builder.CreateArithmeticFence(reals, reals->getType()), integers);
+    const auto* compare = dyn_cast<ICmpInst>(instruction);
+    ir::replace(*instruction,
+                compare
+                    ? builder.CreateICmp(compare->getPredicate(), hidden,
+                                         builder.CreatePtrToInt(compare->getOperand(1), integers))
+                    : builder.CreateZExtOrTrunc(hidden, instruction->getType()));
+  }
+}
+
 void keep_indices_narrow(Function& function) {
   for (IntrinsicInst* call : ir::collect<IntrinsicInst>(function)) {
     const Intrinsic::ID id = call->getIntrinsicID();

@@ -21,4 +21,8 @@ void keep_indices_narrow(llvm::Function& function);
 /// Run it last, since LLVM's optimisation would undo it.
 void hold_masks_as_integers(llvm::Function& function, unsigned lanes);
 
+/// When LLVM 22's instcombine compares or subtracts vectors of addresses, it may turn a scalar
+/// address that they start from into a vector. A fence, which costs no instruction, stops it.
+void hide_compared_addresses(llvm::Function& function);
+
 } // namespace heddle::cpu

@@ -58,6 +58,11 @@ std::string describe_operation(const llvm::Instruction& instruction);
 /// Needs: arithmetic on vectors already done by element; no call that gives a struct.
 Status split_aggregates(codegen::Kernel& kernel);
 
+/// Leaves no value of type half.
+///
+/// Needs: no arithmetic on one, and none within an aggregate.
+Status hold_halves_as_bits(codegen::Kernel& kernel);
+
 /// Leaves only integers of 1, 8, 16, 32 or 64 bits.
 ///
 /// Needs: no intrinsic on any other.

@@ -88,6 +88,7 @@ Status legalise(Kernel& kernel, const Abilities& abilities, GpuKernel& result) {
   HEDDLE_TRY(expand_accesses(kernel, abilities));
   expand_arithmetic(kernel.function(), abilities);
   HEDDLE_TRY(split_aggregates(kernel));
+  HEDDLE_TRY(hold_halves_as_bits(kernel));
   HEDDLE_TRY(legalise_integers(kernel));
   legalise_booleans(kernel.function());
   HEDDLE_TRY(gather_constants(module, LaunchSymbols(module).constants, result.opencl));

@@ -1,13 +1,39 @@
 #include "device/cpu/command.h"
 
 #include <algorithm>
+#include <span>
 #include <utility>
 
 namespace heddle::cpu {
 
+void Pieces::reset() {
+  const bool was_divided = is_divided_.load(std::memory_order_relaxed);
+  for (Section& section : std::span(sections_).first(was_divided ? sections_.size() : 1)) {
+    section.claimed.store(0, std::memory_order_relaxed);
+    section.has_owner.store(false, std::memory_order_relaxed);
+  }
+  is_divided_.store(false, std::memory_order_relaxed);
+  hands_taken_.store(0, std::memory_order_relaxed);
+}
+
 Share::~Share() {
   if (hand_)
     hand_->run = 0;
+}
+
+void Share::claim_in_any_order() {
+  constexpr std::uint64_t shortest_section = 16;
+  if (pieces_ < shortest_section * all_.sections_.size())
+    return;
+  all_.is_divided_.store(true, std::memory_order_relaxed);
+  sections_ = all_.sections_.size();
+  thread_local std::size_t home = 0;
+  home %= sections_;
+  for (std::size_t tried = 0; tried < sections_ && all_.sections_[home].has_owner.exchange(
+                                                       true, std::memory_order_relaxed);
+       ++tried)
+    home = (home + 1) % sections_;
+  section_ = home;
 }
 
 Share::Run Share::claim() {
@@ -60,23 +86,32 @@ Share::Run Share::steal() {
 }
 
 Share::Run Share::claim_fresh() {
-  if (claimed_ >= pieces_)
-    return {};
-  length_ = std::min(next_length(), longest_);
-  const std::uint64_t first =
-      pieces_ == 1 ? 0 : all_.next_.fetch_add(length_, std::memory_order_relaxed);
-  claimed_ = first + length_;
-  return {first, first < pieces_ ? std::min(length_, pieces_ - first) : 0};
+  for (; sections_done_ < sections_;
+       ++sections_done_, section_ = (section_ + 1) % sections_, claimed_ = 0) {
+    const std::uint64_t start = start_of(section_);
+    const std::uint64_t size = start_of(section_ + 1) - start;
+    if (claimed_ >= size)
+      continue;
+    length_ = std::min(next_length(size - claimed_), longest_);
+    const std::uint64_t first =
+        pieces_ == 1
+            ? 0
+            : all_.sections_[section_].claimed.fetch_add(length_, std::memory_order_relaxed);
+    claimed_ = first + length_;
+    if (first < size)
+      return {start + first, std::min(length_, size - first)};
+  }
+  return {};
 }
 
-std::uint64_t Share::next_length() {
+std::uint64_t Share::next_length(std::uint64_t unclaimed) {
   // However many threads there are, the counter is wanted only every few microseconds.
   const auto threads = static_cast<std::int64_t>(all_.hands_.size());
   const std::chrono::microseconds short_run(std::max<std::int64_t>(50, 4 * threads));
   const std::chrono::microseconds long_run = 4 * short_run;
   constexpr std::uint64_t not_worth_timing = 8;
 
-  const std::uint64_t fair_part = std::max<std::uint64_t>((pieces_ - claimed_) / (2 * threads), 1);
+  const std::uint64_t fair_part = std::max<std::uint64_t>(unclaimed / (2 * threads), 1);
   if (fair_part <= not_worth_timing)
     return std::clamp<std::uint64_t>(2 * length_, 1, fair_part);
   const auto now = std::chrono::steady_clock::now();

@@ -21,14 +21,13 @@ struct Marker {
 /// The pieces of a command that several threads may be running.
 class Pieces {
 public:
-  explicit Pieces(unsigned threads) : hands_(threads) {}
+  explicit Pieces(unsigned threads) : sections_(threads), hands_(threads) {}
 
   /// No thread has a Share of the last command.
-  void reset() {
-    next_.store(0, std::memory_order_relaxed);
-    hands_taken_.store(0, std::memory_order_relaxed);
-  }
-  std::uint64_t claimed() const { return next_; }
+  void reset();
+
+  /// At least so many have been claimed.
+  std::uint64_t claimed() const { return sections_[0].claimed; }
 
 private:
   friend class Share;
@@ -38,7 +37,14 @@ private:
     std::atomic<std::uint64_t> run = 0;
   };
 
-  std::atomic<std::uint64_t> next_ = 0;
+  /// Consecutive pieces, which go out in order. Most commands have only one such section.
+  struct alignas(cache_line) Section {
+    std::atomic<std::uint64_t> claimed = 0;
+    std::atomic<bool> has_owner = false;
+  };
+
+  std::vector<Section> sections_;
+  std::atomic<bool> is_divided_ = false;
   std::atomic<unsigned> hands_taken_ = 0;
   std::vector<Hand> hands_;
 };
@@ -62,6 +68,11 @@ public:
   /// For pieces that wait for their neighbours, which must therefore run side by side.
   void claim_singly() { longest_ = 1; }
 
+  /// For pieces that wait for no others; all threads say so, before they claim any. Each thread
+  /// then starts in a section of its own, if it can the same as last time, whose data its caches
+  /// may still hold.
+  void claim_in_any_order();
+
 private:
   static constexpr unsigned count_bits = 20;
   static constexpr std::uint64_t longest_run = (1 << count_bits) - 1;
@@ -69,7 +80,10 @@ private:
   static Run unpack(std::uint64_t run) { return {run >> count_bits, run & longest_run}; }
   static std::uint64_t pack(Run run) { return run.first << count_bits | run.count; }
 
-  std::uint64_t next_length();
+  std::uint64_t start_of(std::size_t section) const {
+    return pieces_ / sections_ * section + std::min<std::uint64_t>(section, pieces_ % sections_);
+  }
+  std::uint64_t next_length(std::uint64_t unclaimed);
   Run claim_fresh();
   Run steal();
   Run take_from_hand();
@@ -78,7 +92,10 @@ private:
   Pieces& all_;
   const std::uint64_t pieces_;
   Pieces::Hand* hand_ = nullptr;
-  std::uint64_t claimed_ = 0; ///< As far as this thread knows.
+  std::size_t sections_ = 1;
+  std::size_t section_ = 0; ///< The one that this thread is in.
+  std::size_t sections_done_ = 0;
+  std::uint64_t claimed_ = 0; ///< Of that section, as far as this thread knows.
   std::uint64_t length_ = 0;
   std::uint64_t longest_ = longest_run;
   std::uint64_t bite_ = 0; ///< How much to take from the hand at a time.
@@ -91,8 +108,8 @@ public:
   explicit Command(std::uint64_t pieces = 1) : pieces_(pieces) {}
   virtual ~Command() = default;
 
-  /// Claims and runs pieces until none is left. With only one piece it is called once, and need not
-  /// claim it.
+  /// Claims and runs pieces until none is left, or leaves them to threads that will. With only one
+  /// piece it is called once, and need not claim it.
   virtual void run(Share& /*share*/) {}
   /// What must be reached before it starts.
   virtual Marker prerequisite() const { return {}; }

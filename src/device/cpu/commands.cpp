@@ -21,13 +21,20 @@ LaunchCommand::LaunchCommand(const Code& code, const Launch& launch,
                                            launch.block,
                                            static_cast<std::uint32_t>(launch.dynamic_shared_bytes),
                                            launch.cooperative,
-                                           std::move(operation)} {
+                                           std::move(operation)},
+      most_workers_(launch.workers) {
   void* const* value = launch.arguments;
   for (const Parameter parameter : code.kernel.parameters)
     std::memcpy(arguments() + parameter.offset, *value++, parameter.size);
 }
 
-void LaunchCommand::run(Share& share) { Executor::run(grid_, arguments(), share); }
+void LaunchCommand::run(Share& share) {
+  if (grid_.code->compiled.has_independent_blocks)
+    share.claim_in_any_order();
+  // A thread that is turned away closes the command to others, and those within it finish it.
+  if (most_workers_ == 0 || workers_++ < most_workers_)
+    Executor::run(grid_, arguments(), share);
+}
 
 Tiling::Tiling(Extent extent)
     : extent_(extent), parts_of_row_(divide_up(extent.row_bytes, transfer_piece_bytes)),

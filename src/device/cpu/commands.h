@@ -17,6 +17,8 @@ private:
   std::byte* arguments() { return reinterpret_cast<std::byte*>(this + 1); }
 
   Grid grid_;
+  unsigned most_workers_;
+  std::atomic<unsigned> workers_ = 0;
 };
 
 /// A box of memory, cut into pieces for threads to share: part of a long row, or several short

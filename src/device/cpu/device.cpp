@@ -17,7 +17,8 @@ DeviceProperties host_properties(const Runtime& runtime, Backend backend) {
           .clock_khz = 1'000'000, // A kernel's clock counts nanoseconds.
           .shares_host_memory = true,
           .concurrent_managed_access = true,
-          .cooperative_launch = true};
+          .cooperative_launch = true,
+          .prefers_long_runs = backend == Backend::Simd};
 }
 
 class CpuDevice final : public Device {

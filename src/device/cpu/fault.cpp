@@ -44,11 +44,19 @@ Error describe(const Fault& fault, const Code& code) {
       fmt::format(" in kernel '{}', block {}", code.kernel.source_name, position_text(fault.block));
   if (fault.thread)
     error.message += ", thread " + position_text(*fault.thread);
-  if (code.object.holds_code_at(fault.instruction))
-    for (const SourceLocation& frame : code.device.runtime.compiler().locate(
-             code.compiled.object, code.object.offset_of(fault.instruction)))
-      if (!frame.file.empty())
-        error.message += fmt::format("\n  at {}:{} in {}", frame.file, frame.line, frame.function);
+  error.kernel = code.kernel.source_name;
+  if (fault.assertion.file)
+    error.location = {.file = fault.assertion.file, .line = fault.assertion.line};
+  if (!code.object.holds_code_at(fault.instruction))
+    return error;
+  for (const SourceLocation& frame : code.device.runtime.compiler().locate(
+           code.compiled.object, code.object.offset_of(fault.instruction))) {
+    if (frame.file.empty())
+      continue;
+    error.message += fmt::format("\n  at {}:{} in {}", frame.file, frame.line, frame.function);
+    if (error.location.file.empty())
+      error.location = frame;
+  }
   return error;
 }
 

@@ -4,6 +4,7 @@
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
+#include "protocol/native_source.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InlineAsm.h>
@@ -47,6 +48,9 @@ void apply_annotations(Module& module) {
       variable->addAttribute(managed_marker);
     if (auto* function = dyn_cast<Function>(subject); function && arguments && text == scope_marker)
       restore_scope(*function, *arguments);
+    if (auto* kernel = dyn_cast<Function>(subject);
+        kernel && text.consume_front(kernel_title_marker))
+      ir::set_title(*kernel, text);
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "frontend/cpp/direct_calls.h"
 #include "frontend/cpp/from_nvptx.h"
+#include "frontend/cpp/host_library.h"
 #include "frontend/cpp/interface.h"
 #include "frontend/ptx/inline_ptx.h"
 #include "ir/dialect.h"
@@ -90,6 +91,7 @@ Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& l
   const std::unique_ptr<Module> module = HEDDLE_TRY(ir::read_bitcode(request.bitcode, context));
 
   translate_from_nvptx(*module);
+  translate_host_library(*module);
   record_architecture(*module, request.architecture);
   if (request.flush_subnormals)
     for_each(*module, ir::mark_flushes_subnormals);

@@ -4,6 +4,7 @@
 #include "tools/cc/images.h"
 #include "tools/cc/toolkit.h"
 
+#include "protocol/native_source.h"
 #include <cstdlib>
 #include <unistd.h>
 
@@ -64,10 +65,11 @@ Path Build::intermediate(const Path& source, std::string_view suffix) {
   return folder_ / fmt::format("{}.{}.{}", source.stem().string(), intermediates_++, suffix);
 }
 
-Status Build::perform(const Command& command) const {
+Status Build::perform(const Command& command) {
   if (options_.verbose || options_.dry_run)
     fmt::print(stderr, "#$ {}\n", command.text());
-  if (!options_.dry_run && HEDDLE_TRY(command.run()) != 0)
+  last_status_ = options_.dry_run ? 0 : HEDDLE_TRY(command.run());
+  if (last_status_ != 0)
     return user_error(ErrorCode::CompileFailed, "");
   return {};
 }
@@ -104,25 +106,43 @@ Status Build::preprocess(const Input& source, const Path& output) {
 Expected<Arguments> Build::scan(const Input& source) {
   const Arguments flags{"-E", "-o", "/dev/null"};
   Arguments files;
-  if (source.language == Language::Cuda)
+  if (source.has_kernels())
     HEDDLE_TRY(run_pass(source, Pass::Device, flags, files));
   HEDDLE_TRY(run_pass(source, Pass::Host, flags, files));
   return files;
 }
 
-Expected<Arguments> Build::compile(const Input& source, const Path& object) {
+Expected<Path> Build::make_image(const Input& source, Arguments flags, Arguments& files) {
+  const Path bitcode = intermediate(source.path, "bc");
+  Path image = intermediate(source.path, "image");
+  flags.insert(flags.end(), {"-c", "-emit-llvm", "-o", bitcode});
+  HEDDLE_TRY(run_pass(source, Pass::Device, flags, files));
+  HEDDLE_TRY(pack(bitcode, image));
+  return image;
+}
+
+Expected<Bytes> Build::compile_image(const Input& source) {
   Arguments files;
-  Arguments flags;
-  if (source.language == Language::Cuda) {
-    const Path bitcode = intermediate(source.path, "bc");
-    const Path image = intermediate(source.path, "image");
-    HEDDLE_TRY(run_pass(source, Pass::Device, {"-c", "-emit-llvm", "-o", bitcode}, files));
-    HEDDLE_TRY(pack(bitcode, image));
-    flags = embedding_flags(image);
-  }
+  return read_file(HEDDLE_TRY(make_image(source, {}, files)));
+}
+
+Expected<Arguments> Build::compile_as_given(const Input& source, const Path& object) {
+  Arguments files;
+  Arguments flags =
+      source.native ? matching_flags(intermediate(source.path, "kernels")) : detection_flags();
+  if (source.has_kernels())
+    std::ranges::copy(embedding_flags(HEDDLE_TRY(make_image(source, flags, files))),
+                      std::back_inserter(flags));
   flags.insert(flags.end(), {"-c", "-o", object});
   HEDDLE_TRY(discard_on_failure(object, run_pass(source, Pass::Host, flags, files)));
   return files;
+}
+
+Expected<Arguments> Build::compile(const Input& source, const Path& object) {
+  Expected<Arguments> files = compile_as_given(source, object);
+  if (files || last_status_ != native_request_status)
+    return files;
+  return compile_as_given({source.path, source.language, /*native=*/true}, object);
 }
 
 Expected<Arguments> Build::compile_all() {

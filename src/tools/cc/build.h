@@ -1,4 +1,4 @@
-// The steps of a build. A CUDA source takes three:
+// The steps of a build. A source with kernels takes three:
 //
 //   Clang's device pass -> bitcode -> heddle-compile -> image -> Clang's host pass -> object
 #pragma once
@@ -34,17 +34,22 @@ public:
   /// These two give the source and its headers, as far as the dependency options ask.
   Expected<Arguments> scan(const Input& source);
   Expected<Arguments> compile(const Input& source, const Path& object);
+  /// The first two steps alone, for a native source.
+  Expected<Bytes> compile_image(const Input& source);
   /// Gives every input as something to link, in order.
   Expected<Arguments> compile_all();
   Status link(const Arguments& objects, const Path& output);
 
   /// Prints or runs a command, as the options say.
-  Status perform(const Command& command) const;
+  Status perform(const Command& command);
 
 private:
   explicit Build(Options options) : options_(std::move(options)) {}
 
   Status run_pass(const Input& source, Pass pass, const Arguments& flags, Arguments& files);
+  Expected<Path> make_image(const Input& source, Arguments flags, Arguments& files);
+  Expected<Arguments> compile_as_given(const Input& source, const Path& object);
+
   Status pack(const Path& bitcode, const Path& image);
 
   DeferredInterrupts interrupts_;
@@ -52,6 +57,7 @@ private:
   CompileProcess compiler_;
   Path folder_;
   unsigned intermediates_ = 0;
+  int last_status_ = 0; ///< Of a command.
   Arguments files_read_;
 };
 

@@ -23,6 +23,13 @@ Path private_file(const char* name) {
 }
 Path host_plugin() { return private_file("host-plugin.so"); }
 Path dialect_plugin() { return private_file("dialect-plugin.so"); }
+Path native_plugin() { return private_file("native-plugin.so"); }
+
+Path compiler_headers() {
+  std::error_code ignored;
+  return canonical(clang_program(), ignored).parent_path() / "../lib/clang" / HEDDLE_CLANG_RELEASE /
+         "include";
+}
 
 Command clang(const Arguments& arguments) {
   Command command{clang_program(),
@@ -90,7 +97,8 @@ std::string compilation_id(const Options& options, const Input& source) {
   return Digest::of(bytes_of(identity)).hex();
 }
 
-Arguments cuda_flags(const Options& options, const Input& source) {
+/// What both passes need, whichever language the kernels are written in.
+Arguments kernel_flags(const Options& options, const Input& source) {
   // Clang always compiles for the architecture that the CPU device reports, since it no longer
   // knows the old ones. The user's choice only sets macros.
   Arguments flags{"-nocudainc",
@@ -102,19 +110,57 @@ Arguments cuda_flags(const Options& options, const Input& source) {
                   "-Xclang",
                   "-target-sdk-version=12.8",
                   "-fgpu-defer-diag",
-                  "-fplugin=" + dialect_plugin().string(),
-                  "-cuid=" + compilation_id(options, source),
+                  "-cuid=" + compilation_id(options, source)};
+  if (options.relocatable)
+    flags.emplace_back("-fgpu-rdc");
+  return flags;
+}
+
+Arguments cuda_flags(const Options& options, Pass pass) {
+  Arguments flags{"-fplugin=" + dialect_plugin().string(),
                   "-D__CUDACC__",
                   "-D__CUDACC_EXTENDED_LAMBDA__",
                   "-D__CUDACC_RELAXED_CONSTEXPR__",
                   "-U__CUDA_ARCH_LIST__",
                   fmt::format("-D__CUDA_ARCH_LIST__={}0", options.architecture())};
+  if (pass == Pass::Device)
+    flags.insert(flags.end(),
+                 {"-U__CUDA_ARCH__", fmt::format("-D__CUDA_ARCH__={}0", options.architecture())});
   if (options.relocatable)
-    flags.insert(flags.end(), {"-fgpu-rdc", "-D__CUDACC_RDC__"});
+    flags.emplace_back("-D__CUDACC_RDC__");
   if (options.fast_math)
     flags.emplace_back("-D__HEDDLE_FAST_MATH__");
   flags.insert(flags.end(), {"-include", "heddle/cuda/prelude.h"});
   return flags;
+}
+
+/// Clang reads a native C++ source as CUDA, which neither the source nor its headers should notice.
+Arguments plain_cxx_flags(Pass pass) {
+  // Leaving out Clang's headers is the only way to lose its CUDA wrappers of standard ones.
+  Arguments flags{"-U__CUDA__",       "-U__NVPTX__",   "-U__PTX__",
+                  "-U__CUDA_ARCH__",  "-nobuiltininc", "-idirafter",
+                  compiler_headers(), "-include",      "heddle/native/prelude.h"};
+  // The first keeps the host's layouts; the second keeps std::complex from calling the C library.
+  if (pass == Pass::Device)
+    flags.insert(flags.end(), {"-Xclang", "-mlong-double-128", "-D_GLIBCXX_USE_C99_COMPLEX=0"});
+  return flags;
+}
+
+Arguments native_flags(const Options& options, Pass pass) {
+  // In Clang's front end, this flag only lets device code call host functions.
+  Arguments flags{"-Xclang", "--hipstdpar", "-fplugin=" + native_plugin().string(),
+                  "-D__HEDDLE_NATIVE__"};
+  if (pass == Pass::Device)
+    flags.emplace_back("-D__HEDDLE_DEVICE_PASS__");
+  if (options.device_debug || std::ranges::count(options.host_flags, "-g") > 0)
+    flags.emplace_back("-D__HEDDLE_DEBUG__");
+  return flags;
+}
+
+std::string standard_of(const Options& options, const Input& source) {
+  if (!options.standard.empty())
+    return options.standard;
+  return source.native && source.language == Language::Cxx ? "gnu++20" : "gnu++17";
 }
 
 /// Device code is optimised at its first launch; -O2 only keeps Clang from forbidding that. The
@@ -127,13 +173,11 @@ Arguments device_flags(const Options& options) {
           "--cuda-noopt-device-debug",
           "-fno-strict-aliasing",
           options.fuse_multiply_add ? "-ffp-contract=on" : "-ffp-contract=off",
-          "-w",
-          "-U__CUDA_ARCH__",
-          fmt::format("-D__CUDA_ARCH__={}0", options.architecture())};
+          "-w"};
 }
 
-const char* clang_name(Language language) {
-  return language == Language::Cuda ? "cuda" : language == Language::Cxx ? "c++" : "c";
+const char* clang_name(const Input& source) {
+  return source.has_kernels() ? "cuda" : source.language == Language::Cxx ? "c++" : "c";
 }
 
 Status drop_gcc_flags(Arguments& flags) {
@@ -162,7 +206,9 @@ Path openmp_library() { return private_file("openmp/libomp.so"); }
 
 } // namespace
 
-std::array<Path, 3> clang_files() { return {clang_program(), host_plugin(), dialect_plugin()}; }
+std::array<Path, 4> clang_files() {
+  return {clang_program(), host_plugin(), dialect_plugin(), native_plugin()};
+}
 
 Status adapt_to_clang(Options& options) {
   if (::access(clang_program().c_str(), X_OK) != 0)
@@ -188,13 +234,18 @@ Status adapt_to_clang(Options& options) {
 
 Command clang_pass(const Options& options, const Input& source, Pass pass) {
   const Path headers = Installation::current().include_dir();
-  Command command = clang({"-gline-tables-only", "-x", clang_name(source.language)});
-  command.add(nvcc_macros()).add(leniency_flags(source.language));
+  Command command = clang({"-gline-tables-only", "-x", clang_name(source)});
+  if (!source.native || source.language == Language::Cuda)
+    command.add(nvcc_macros());
+  command.add(leniency_flags(source.language));
   command.add({"--warning-suppression-mappings=" + private_file("quiet_headers.txt").string()});
   if (source.language != Language::C)
-    command.add({"-std=" + options.standard});
-  if (source.language == Language::Cuda)
-    command.add(cuda_flags(options, source));
+    command.add({"-std=" + standard_of(options, source)});
+  if (source.has_kernels())
+    command.add(kernel_flags(options, source))
+        .add(source.language == Language::Cuda ? cuda_flags(options, pass) : plain_cxx_flags(pass));
+  if (source.native)
+    command.add(native_flags(options, pass));
 
   if (pass == Pass::Device) {
     command.add(device_flags(options)).add(language_flags(options));
@@ -205,7 +256,7 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
     command.add({"-ffp-contract=fast"});
     // Programs that were only ever built with GCC overflow signed integers in ways it forgives.
     command.add({"-fwrapv"});
-    if (source.language == Language::Cuda)
+    if (source.has_kernels())
       command.add({"--cuda-host-only"});
     if (uses_openmp(options))
       command.add({"-include", "heddle/openmp_runtime.h"});
@@ -224,6 +275,14 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
 Arguments embedding_flags(const Path& image) {
   return {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", image,
           "-fpass-plugin=" + host_plugin().string()};
+}
+
+Arguments matching_flags(const Path& list) {
+  return {"-fplugin-arg-heddle_native-" + list.string()};
+}
+
+Arguments detection_flags() {
+  return {"-fplugin=" + native_plugin().string(), "-D__HEDDLE_DETECT_NATIVE__"};
 }
 
 Command link_command(const Options& options, const Arguments& objects, const Path& output) {

@@ -7,11 +7,11 @@
 
 namespace heddle::cc {
 
-/// Clang reads a CUDA source twice, and any other only as Host.
+/// Clang reads a source with kernels twice, and any other only as Host.
 enum class Pass : std::uint8_t { Device, Host };
 
 /// The programs and plug-ins whose versions decide what a build gives.
-std::array<Path, 3> clang_files();
+std::array<Path, 4> clang_files();
 
 /// Removes, with a warning each, the host flags that are GCC's alone. Fails if Clang, or a part of
 /// it that the flags need, is not installed.
@@ -22,6 +22,12 @@ Command clang_pass(const Options& options, const Input& source, Pass pass);
 
 /// What to add to a host pass so that the object holds and registers a kernel image.
 Arguments embedding_flags(const Path& image);
+
+/// What to add to both passes over a native source, so that they compare their kernels in `list`.
+Arguments matching_flags(const Path& list);
+
+/// What to add to a pass so that it stops, with native_request_status, if the source is native.
+Arguments detection_flags();
 
 Command link_command(const Options& options, const Arguments& objects, const Path& output);
 Command archive_command(const Arguments& objects, const Path& output);

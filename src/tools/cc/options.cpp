@@ -122,6 +122,8 @@ Expected<Options> parse_options(const Arguments& arguments) {
     input.language = language_of(input.path);
     if (options.language && input.language != Language::Binary)
       input.language = *options.language;
+    input.native =
+        options.native && (input.language == Language::Cuda || input.language == Language::Cxx);
   }
   return options;
 }

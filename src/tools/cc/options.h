@@ -34,6 +34,9 @@ enum class Language : std::uint8_t { Unknown, Cuda, Cxx, C, Binary };
 struct Input {
   Path path;
   Language language = Language::Unknown;
+  bool native = false; ///< Its unannotated functions may run on a device.
+
+  bool has_kernels() const { return native || language == Language::Cuda; }
 };
 
 /// The -M family.
@@ -53,13 +56,14 @@ struct Options {
   Path output_folder;
   DependencyOptions dependencies;
 
-  std::string standard = "gnu++17";
+  std::string standard;         ///< Empty for the default.
   Arguments preprocessor_flags; ///< For every source and both passes, in Clang's spelling.
   Arguments host_flags;         ///< In GCC's spelling.
   std::string host_linker = "g++";
 
   std::vector<unsigned> architectures; ///< Such as 75 for sm_75.
   bool relocatable = false;
+  bool native = false;
   bool fast_math = false;
   bool device_debug = false;
   bool fuse_multiply_add = true;

@@ -7,6 +7,7 @@
 #include <fmt/ranges.h>
 
 #include <set>
+#include <unistd.h>
 
 namespace heddle {
 namespace {
@@ -58,7 +59,7 @@ struct Explainer {
 void print_remarks(const std::vector<Remark>& remarks) {
   std::set<std::string_view> given{""};
   for (const auto& [location, text, advice] : remarks) {
-    if (location.file.empty())
+    if (location.file.empty() || location.file.ends_with("heddle/native/launch.h"))
       fmt::print("  {}\n", text);
     else
       fmt::print("  {}:{}: {}\n", location.file, location.line, text);
@@ -89,8 +90,12 @@ Status write_listings(const std::filesystem::path& folder, const KernelInfo& ker
 Status explain(const ExplainOptions& options) {
   const CheckSet checks =
       options.checks.empty() ? CheckSet() : HEDDLE_TRY(CheckSet::parse(options.checks));
-  const std::unique_ptr<cc::Build> build = HEDDLE_TRY(
-      cc::Build::start(HEDDLE_TRY(cc::parse_program_options(options.compiler_arguments))));
+  cc::Options compiler_options = HEDDLE_TRY(cc::parse_program_options(options.compiler_arguments));
+  for (cc::Input& input : compiler_options.inputs)
+    if (input.language == cc::Language::Unknown && ::access(input.path.c_str(), X_OK) == 0)
+      input.language = cc::Language::Binary; // A linked program.
+  const std::unique_ptr<cc::Build> build =
+      HEDDLE_TRY(cc::Build::start(std::move(compiler_options)));
   const Arguments objects = HEDDLE_TRY(build->compile_all());
 
   std::set<std::string> passed_over;

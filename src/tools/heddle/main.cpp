@@ -95,12 +95,15 @@ Expected<int> dispatch(Arguments arguments) {
   // nvcc's flags follow other rules than CLI11's, and a program's arguments follow none.
   if (!arguments.empty() && arguments.front() == "cc")
     return cc::drive({arguments.begin() + 1, arguments.end()});
+  if (arguments.size() >= 3 && arguments.front() == "--image")
+    return as_exit_status(
+        build_image(arguments[1], arguments[2], {arguments.begin() + 3, arguments.end()}));
   const auto dashes = std::ranges::find(arguments, "--");
   const Arguments tail(dashes, arguments.end());
   const Arguments program_arguments(tail.begin() + !tail.empty(), tail.end());
   arguments.erase(dashes, arguments.end());
 
-  CLI::App app("Heddle runs CUDA programs on the processor's vector units.", "heddle");
+  CLI::App app("Heddle runs CUDA and parallel C++ on processors and GPUs.", "heddle");
   app.set_version_flag("--version", "heddle " HEDDLE_VERSION);
   app.require_subcommand(0, 1);
   CLI::App* run = app.add_subcommand("run", "Build a program, unless it is cached, and run it");

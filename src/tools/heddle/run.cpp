@@ -22,10 +22,12 @@ struct Ingredient {
 };
 
 /// An entry in the cache.
-struct BuiltProgram {
+struct Product {
   std::vector<Ingredient> ingredients;
-  Bytes executable;
+  Bytes contents;
 };
+
+using Recipe = std::function<Expected<Bytes>(cc::Build&)>;
 
 /// The last time that anything about the file changed. Unlike its modification time, no tool can
 /// set this back.
@@ -49,10 +51,10 @@ Digest identify(const Path& file) {
 }
 
 /// Stands for all that affects the build, except the files that it reads.
-Digest cache_key(const Arguments& compiler_arguments) {
+Digest cache_key(const char* purpose, const Arguments& compiler_arguments) {
   std::error_code ignored;
   const Installation& installation = Installation::current();
-  Arguments facts{"heddle run", std::filesystem::current_path(ignored), installation.root};
+  Arguments facts{purpose, std::filesystem::current_path(ignored), installation.root};
   const auto add_tool = [&](const Path& tool) { facts.push_back(identify_by_time(tool).hex()); };
   add_tool("/proc/self/exe");
   add_tool(installation.compile_program());
@@ -63,45 +65,63 @@ Digest cache_key(const Arguments& compiler_arguments) {
   return Digest::of(encode(facts));
 }
 
-std::optional<Bytes> find_program(const DiskCache& cache, Digest key) {
+std::optional<Bytes> find_product(const DiskCache& cache, Digest key) {
   const std::optional<Bytes> entry = cache.load(key);
-  std::optional<BuiltProgram> program = entry ? decode<BuiltProgram>(*entry) : std::nullopt;
+  std::optional<Product> product = entry ? decode<Product>(*entry) : std::nullopt;
   const auto is_unchanged = [](const Ingredient& file) {
     return identify(file.path) == file.digest;
   };
-  if (!program || !std::ranges::all_of(program->ingredients, is_unchanged))
+  if (!product || !std::ranges::all_of(product->ingredients, is_unchanged))
     return std::nullopt;
-  return std::move(program->executable);
+  return std::move(product->contents);
 }
 
-Expected<Bytes> build_program(const cc::Options& options, const DiskCache& cache, Digest key) {
+/// The key covers the contents of `transient_file`, which will be gone at the next call.
+Expected<Bytes> make_or_recall(const cc::Options& options, Digest key, const Recipe& recipe,
+                               const Path& transient_file = {}) {
+  const DiskCache cache;
+  if (std::optional<Bytes> found = find_product(cache, key))
+    return *std::move(found);
+
   const Clock::time_point start = Clock::now();
   const std::unique_ptr<cc::Build> build = HEDDLE_TRY(cc::Build::start(options));
-  const Path output = build->intermediate("program", "out");
-  HEDDLE_TRY(build->link(HEDDLE_TRY(build->compile_all()), output));
-
-  BuiltProgram program{.executable = HEDDLE_TRY(read_file(output))};
+  Product product{.contents = HEDDLE_TRY(recipe(*build))};
   for (const Arguments& files : {build->files_read(), options.options_files})
     for (const std::string& file : files)
-      program.ingredients.push_back({file, identify(file)});
+      if (std::error_code ignored; !equivalent(Path(file), transient_file, ignored))
+        product.ingredients.push_back({file, identify(file)});
   // A file that was saved during the build may no longer hold what the compiler read.
-  if (std::ranges::none_of(program.ingredients,
+  if (std::ranges::none_of(product.ingredients,
                            [&](const Ingredient& file) { return change_time(file.path) > start; }))
-    cache.store(key, encode(program));
-  return std::move(program.executable);
+    cache.store(key, encode(product));
+  return std::move(product.contents);
+}
+
+Expected<Bytes> make_executable(cc::Build& build) {
+  const Path output = build.intermediate("program", "out");
+  HEDDLE_TRY(build.link(HEDDLE_TRY(build.compile_all()), output));
+  return read_file(output);
 }
 
 } // namespace
 
 Expected<Executable> build_or_recall(const Arguments& compiler_arguments) {
   const cc::Options options = HEDDLE_TRY(cc::parse_program_options(compiler_arguments));
-  const DiskCache cache;
-  const Digest key = cache_key(compiler_arguments);
-  std::optional<Bytes> executable = find_program(cache, key);
-  if (!executable)
-    executable = HEDDLE_TRY(build_program(options, cache, key));
+  Bytes executable = HEDDLE_TRY(
+      make_or_recall(options, cache_key("heddle run", compiler_arguments), make_executable));
+  return Executable{options.inputs.front().path.stem(), std::move(executable)};
+}
 
-  return Executable{options.inputs.front().path.stem(), *std::move(executable)};
+Status build_image(const Path& source, const Path& image, Arguments flags) {
+  cc::Options options = HEDDLE_TRY(cc::parse_program_options(flags));
+  if (!options.inputs.empty())
+    return user_error(ErrorCode::InvalidValue, "'{}' is not a flag",
+                      options.inputs.front().path.string());
+  options.inputs = {{source, cc::Language::Cxx, /*native=*/true}};
+  flags.emplace_back(text_of(HEDDLE_TRY(read_file(source))));
+  const auto recipe = [&](cc::Build& build) { return build.compile_image(options.inputs.front()); };
+  return write_file(
+      image, HEDDLE_TRY(make_or_recall(options, cache_key("heddle image", flags), recipe, source)));
 }
 
 Status build_and_run(const Arguments& compiler_arguments, Arguments program_arguments) {

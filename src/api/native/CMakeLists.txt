@@ -1,0 +1,1 @@
+heddle_room(native USES heddle_cudart)
