@@ -30,6 +30,25 @@ TEST(Language, HasFunctionsFunctorsAndTemplates) {
   EXPECT_EQ(values.to_vector(), std::vector<short>({7, 14, 21}));
 }
 
+struct Polygon {
+  virtual ~Polygon() = default;
+  virtual int sides() const { return 3; }
+};
+
+TEST(Language, HasVirtualFunctionsOfItsOwnObjects) {
+  struct Square : Polygon {
+    int sides() const override { return 4; }
+  };
+  EXPECT_EQ(on_device(true,
+                      [](bool is_square) {
+                        const Polygon triangle;
+                        const Square square;
+                        const Polygon* chosen = is_square ? &square : &triangle;
+                        return chosen->sides();
+                      }),
+            4);
+}
+
 TEST(Language, HasCmath) {
   using Results = std::array<float, 4>;
   Buffer<Results> results(1024);

@@ -41,6 +41,16 @@ decltype(auto) value_at(const EachIndex<N, layout, Body>& loop, Index row, Index
                    {0, 0, offset}, axes);
 }
 
+template <class AnyView> struct ElementOf {
+  AnyView view;
+  template <class... Indices> auto operator()(Indices... indices) const { return view(indices...); }
+};
+
+/// How many copies of a body make one trip of the inner loop. Only a mere load is known to be
+/// short.
+template <class Body> constexpr int copies_of = 1;
+template <class AnyView> constexpr int copies_of<ElementOf<AnyView>> = 8;
+
 /// Gives the total of each tile.
 template <class T, int N, Layout layout, class Body, class Combine>
 Buffer<T> reduce_tiles(EachIndex<N, layout, Body> loop, Combine combine, Index depth,
@@ -67,10 +77,13 @@ Buffer<T> reduce_tiles(EachIndex<N, layout, Body> loop, Combine combine, Index d
             total = call(combine, total, T(value_at(loop, row, left + column, lane)));
           };
           int column = row == top ? Tiles::lane_step : 0;
-          for (; column + Tiles::lane_step <= width; column += Tiles::lane_step)
-            add(column);
-          if (lane < width - column)
-            add(column);
+          while (column + copies_of<Body> * Tiles::lane_step <= width)
+#pragma unroll
+            for (int copy = 0; copy < copies_of<Body>; ++copy, column += Tiles::lane_step)
+              add(column);
+          for (; column < width; column += Tiles::lane_step)
+            if (lane < width - column)
+              add(column);
         }
         total = Warp(lane, tiles.lanes).reduce(total, combine);
         if (lane == 0)
@@ -80,16 +93,11 @@ Buffer<T> reduce_tiles(EachIndex<N, layout, Body> loop, Combine combine, Index d
   return totals;
 }
 
-template <class T> struct ElementOf {
-  View<T> view;
-  const T& operator()(Index index) const { return view[index]; }
-};
-
 template <class T, class Combine>
 T reduce_totals(const Buffer<T>& totals, Combine combine, const Options& options) {
   constexpr Index most_for_host = 2048;
   if (totals.size() > most_for_host) {
-    const EachIndex<1, Layout::Dense, ElementOf<T>> loop{totals.indices(), {totals.view()}};
+    const EachIndex<1, Layout::Dense, ElementOf<View<T>>> loop{totals.indices(), {totals.view()}};
     return reduce_totals(reduce_tiles<T>(loop, combine, /*depth=*/8, options), combine, options);
   }
   Fetched<T> values(totals.view(), options);
@@ -124,9 +132,9 @@ template <class Input, class T, class Combine = std::plus<>,
           detail::If<detail::has_shape<Input>> = true>
 T reduce(const Input& input, T initial, Combine combine = {}, const Options& options = {}) {
   const auto from = detail::view_of(input);
-  return reduce(
-      from.indices(), initial, combine, [from](auto... indices) { return from(indices...); },
-      detail::settle(options, from.data()));
+  return reduce(from.indices(), initial, combine,
+                detail::ElementOf<std::decay_t<decltype(from)>>{from},
+                detail::settle(options, from.data()));
 }
 
 /// Output k becomes the combination of `initial` and the input from offsets[k] to just before

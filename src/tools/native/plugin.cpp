@@ -51,11 +51,21 @@ public:
       emit_virtual_functions(*record);
   }
 
+  void HandleTagDeclDefinition(TagDecl* tag) override {
+    if (const auto* record = dyn_cast<CXXRecordDecl>(tag); record && !record->isDependentType() &&
+                                                           !record->isInvalidDecl() &&
+                                                           record->isDynamicClass())
+      dynamic_classes_.push_back(record);
+  }
+
   void HandleTranslationUnit(ASTContext&) override {
     if (!is_device_pass_) {
       compare_with_device_pass();
       return;
     }
+    // Any earlier, Clang would hold their definitions to the rules of device code.
+    for (const CXXRecordDecl* record : dynamic_classes_)
+      emit_virtual_functions(*record);
     for (const CXXRecordDecl* callable : mutable_callables_)
       check_writes(*callable);
     if (!list_.empty() && !diagnostics_.hasErrorOccurred())
@@ -130,6 +140,7 @@ private:
   bool is_device_pass_;
   std::string list_; ///< The file in which the device pass tells the host pass of its kernels.
   std::vector<Kernel> kernels_;
+  std::vector<const CXXRecordDecl*> dynamic_classes_;
   llvm::SmallPtrSet<const CXXRecordDecl*, 16> checked_;
   llvm::SetVector<const CXXRecordDecl*> mutable_callables_;
 };
