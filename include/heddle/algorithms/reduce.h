@@ -46,11 +46,6 @@ template <class AnyView> struct ElementOf {
   template <class... Indices> auto operator()(Indices... indices) const { return view(indices...); }
 };
 
-/// How many copies of a body make one trip of the inner loop. Only a mere load is known to be
-/// short.
-template <class Body> constexpr int copies_of = 1;
-template <class AnyView> constexpr int copies_of<ElementOf<AnyView>> = 8;
-
 /// Gives the total of each tile.
 template <class T, int N, Layout layout, class Body, class Combine>
 Buffer<T> reduce_tiles(EachIndex<N, layout, Body> loop, Combine combine, Index depth,
@@ -77,15 +72,14 @@ Buffer<T> reduce_tiles(EachIndex<N, layout, Body> loop, Combine combine, Index d
             total = call(combine, total, T(value_at(loop, row, left + column, lane)));
           };
           int column = row == top ? Tiles::lane_step : 0;
-          while (column + copies_of<Body> * Tiles::lane_step <= width)
-#pragma unroll
-            for (int copy = 0; copy < copies_of<Body>; ++copy, column += Tiles::lane_step)
-              add(column);
-          for (; column < width; column += Tiles::lane_step)
-            if (lane < width - column)
-              add(column);
+          for (; column + Tiles::lane_step <= width; column += Tiles::lane_step)
+            add(column);
+          if (lane < width - column)
+            add(column);
         }
-        total = Warp(lane, tiles.lanes).reduce(total, combine);
+        // A whole warp's shuffles are constants, and much faster.
+        total = tiles.lanes == warp.size() ? warp.reduce(total, combine)
+                                           : Warp(lane, tiles.lanes).reduce(total, combine);
         if (lane == 0)
           to[tile] = total;
       },
@@ -121,7 +115,7 @@ T reduce(Range<N, layout> indices, T initial, Combine combine, Body body,
   const Options settled = detail::settle(options, nullptr);
   // Deep lanes leave few totals, but a small loop must still fill the device.
   const Index size = indices.shape().size();
-  const Index depth = std::clamp<Index>(size >> 14, 1, 256);
+  const Index depth = std::clamp<Index>(size >> 15, 1, 1024);
   return combine(initial,
                  detail::reduce_totals(detail::reduce_tiles<T>(loop, combine, depth, settled),
                                        combine, settled));
