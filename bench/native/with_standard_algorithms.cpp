@@ -13,7 +13,7 @@ namespace {
 using std::execution::par_unseq;
 
 /// `work` gives nothing.
-template <class Work> std::function<double()> plain(Work work) {
+template <class Work> std::function<double()> plain(const Work& work) {
   return [work] {
     work();
     return 0.0;

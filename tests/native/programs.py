@@ -14,7 +14,8 @@ class Native(Workspace):
         self.text = (
             "#include <heddle/heddle.h>\n#include <cstdio>\n"
             + textwrap.dedent(before)
-            + "\nint main() {\nheddle::Buffer<int> buffer(4);\n[[maybe_unused]] auto out = buffer.view();\n"
+            + "\nint main() {\nheddle::Buffer<int> buffer(4);\n"
+            + "[[maybe_unused]] auto out = buffer.view();\n"
             + textwrap.dedent(body)
             + "\n}\n"
         )

@@ -40,7 +40,9 @@ class Tutorial(Native):
 
 
 class Building(Native):
-    LOOP = 'heddle::forall(4, [=](int i) { out[i] = i * FACTOR; });\nstd::printf("%d", heddle::reduce(out, 0));'
+    LOOP = """
+        heddle::forall(4, [=](int i) { out[i] = i * FACTOR; });
+        std::printf("%d", heddle::reduce(out, 0));"""
 
     def test_heddle_run_needs_no_flags(self):
         self.program(self.LOOP, "#define FACTOR 7\nstruct float3 {};\nint threadIdx, min, dim3;")

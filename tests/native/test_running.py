@@ -68,7 +68,9 @@ class Resources(Native):
     def test_a_buffer_stays_on_its_device(self):
         self.program(r"""
             heddle::Buffer<int> values{1, 0, 3, 0}, others{9, 8, 7, 6};
-            heddle::forall(4, [to = values.view(), from = others.view()](int i) { to[i] = to[i] ? to[i] : from[i]; });
+            heddle::forall(4, [to = values.view(), from = others.view()](int i) {
+              to[i] = to[i] ? to[i] : from[i];
+            });
             for (const int value : values.to_vector()) std::printf("%d ", value);""")
         self.assertEqual(self.output(HEDDLE, "profile", "a.cpp"), "1 8 3 6")
         events = json.loads((self.folder / "heddle-profile.json").read_text())["traceEvents"]
@@ -78,7 +80,11 @@ class Resources(Native):
     def test_scratch_memory_is_about_the_size_of_the_input(self):
         self.program(
             r"""
-            const auto peak = [] { rusage usage; getrusage(RUSAGE_SELF, &usage); return usage.ru_maxrss; };
+            const auto peak = [] {
+              rusage usage;
+              getrusage(RUSAGE_SELF, &usage);
+              return usage.ru_maxrss;
+            };
             heddle::Buffer<unsigned> keys(1 << 25), results(keys.shape());
             heddle::fill_uniform(keys, 1);
             heddle::wait();

@@ -9,7 +9,7 @@ namespace heddle::native {
 using half = _Float16;
 
 /// The unevaluated sum of two doubles: about 104 significant bits, with the range of a double.
-/// The algorithms are those analysed by Joldes, Muller and Popescu (2017).
+/// Its sum and product are those analysed by Joldes, Muller and Popescu (2017).
 class DoubleDouble {
 public:
   constexpr DoubleDouble(double value = 0) : high_(value), low_(0) {}

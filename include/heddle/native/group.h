@@ -125,10 +125,12 @@ template <int N, class... Arrays> struct Groups {
     static_assert(alignof(T) <= detail::shared_alignment, "shared memory is aligned to 16 bytes");
     constexpr Index beyond_any_device = 1 << 20;
     Index bytes = sizeof(T);
-    for (int axis = 0; axis < M; ++axis)
+    for (int axis = 0; axis < M; ++axis) {
       if (shape[axis] < 0 || shape[axis] > beyond_any_device ||
-          (bytes *= shape[axis]) > beyond_any_device)
+          bytes * shape[axis] > beyond_any_device)
         detail::refuse("a group cannot share an array of " + shape.text() + " elements", site);
+      bytes *= shape[axis];
+    }
     const Index offset = detail::divide_up(shared_bytes, alignof(T)) * alignof(T);
     const detail::SharedArray<T, M> added{static_cast<int>(offset), shape};
     return {count, size,
