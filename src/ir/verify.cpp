@@ -113,7 +113,7 @@ std::optional<std::string> check(const Instruction& instruction, const DeviceLib
     return undefined(*variable);
   if (computes_with_wide_float(instruction))
     return "'long double' and '__float128' are not supported in kernels; heddle::DoubleDouble has "
-           "106 bits";
+           "about 104 bits";
   if (const auto* call = dyn_cast<CallInst>(&instruction))
     return check_call(*call, library, undefined);
   if (isa<CallBase, IndirectBrInst, VAArgInst>(instruction))

@@ -112,22 +112,24 @@ TEST_P(Scheduling, QueuesTakeTurnsThroughMarkers) {
 
 INSTANTIATE_TEST_SUITE_P(Cores, Scheduling, testing::Values(1U, 2U, 5U, 128U));
 
+/// Claims a run, and counts each of its pieces.
+Share::Run take(Share& share, std::vector<int>& runs) {
+  const Share::Run run = share.claim();
+  for (std::uint64_t piece = run.first; piece < run.first + run.count; ++piece)
+    ++runs[piece];
+  return run;
+}
+
 TEST(Sharing, AnIdleThreadStealsWhatABusyOneHasNotBegun) {
   constexpr std::uint64_t count = 1'000'000;
   Pieces pieces(2);
   Share busy(pieces, count), idle(pieces, count);
   std::vector<int> runs(count);
 
-  const auto take = [&](Share& share) {
-    const Share::Run run = share.claim();
-
-    for (std::uint64_t piece = run.first; piece < run.first + run.count; ++piece)
-      ++runs[piece];
-    return run;
-  };
-  for (Share::Run run = take(busy); run.first + run.count == pieces.claimed() && run.count > 0;)
-    run = take(busy);
-  while (take(idle).count > 0) {
+  for (Share::Run run = take(busy, runs);
+       run.first + run.count == pieces.claimed() && run.count > 0;)
+    run = take(busy, runs);
+  while (take(idle, runs).count > 0) {
   }
   EXPECT_EQ(busy.claim().count, 0);
   EXPECT_EQ(runs, std::vector(count, 1));
@@ -141,15 +143,9 @@ TEST(Sharing, PiecesInAnyOrderStartInSectionsAndAllGoOut) {
     first.claim_in_any_order();
     second.claim_in_any_order();
     std::vector<int> runs(count);
-    const auto take = [&](Share& share) {
-      const Share::Run run = share.claim();
-      for (std::uint64_t piece = run.first; piece < run.first + run.count; ++piece)
-        ++runs[piece];
-      return run;
-    };
-    const std::uint64_t starts[] = {take(first).first, take(second).first};
+    const std::uint64_t starts[] = {take(first, runs).first, take(second, runs).first};
     EXPECT_GE(std::max(starts[0], starts[1]) - std::min(starts[0], starts[1]), count / 3);
-    while (take(first).count > 0) {
+    while (take(first, runs).count > 0) {
     }
     EXPECT_EQ(runs, std::vector(count, 1));
   }

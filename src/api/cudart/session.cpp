@@ -43,6 +43,12 @@ Expected<Stream*> Session::real_stream(cudaStream_t handle) const {
   return quiet_error(ErrorCode::InvalidHandle);
 }
 
+bool Session::destroy_stream(cudaStream_t handle) {
+  if (const Stream* real = streams.find(handle))
+    captures.leave(*real);
+  return streams.remove(handle);
+}
+
 Expected<EventObject*> Session::event(cudaEvent_t handle) const {
   if (EventObject* found = events.find(handle))
     return found;

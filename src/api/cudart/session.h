@@ -64,6 +64,8 @@ public:
   Expected<Stream*> real_stream(cudaStream_t handle) const;
   /// Where work for `handle` goes: to the stream, or to what stands in for it during a capture.
   Expected<Stream*> stream(cudaStream_t handle) const;
+  /// False for a bad handle.
+  bool destroy_stream(cudaStream_t handle);
   Expected<EventObject*> event(cudaEvent_t handle) const;
 
   /// Waits for every device, since any of them may be using a piece of memory.

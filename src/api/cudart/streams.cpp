@@ -55,9 +55,7 @@ cudaError_t cudaStreamCreate(cudaStream_t* stream) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return with_session([&](Session& session) {
-    if (const Stream* real = session.streams.find(stream))
-      session.captures.leave(*real);
-    return session.streams.remove(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle;
+    return session.destroy_stream(stream) ? cudaSuccess : cudaErrorInvalidResourceHandle;
   });
 }
 
