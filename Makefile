@@ -14,7 +14,7 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all deps demo test bench bench-checker bundle lint format clean configure linters opencl
+.PHONY: all deps demo test bench bench-checker bundle lint format clean configure linters numpy opencl
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -42,7 +42,15 @@ opencl:
 	  micromamba create --yes --quiet --override-channels --channel conda-forge \
 	    --prefix "$(abspath $(BUILD))/packages/opencl" intel-opencl-rt; }
 
-test: deps opencl all
+# What arrays are compared with.
+numpy:
+	@cmp -s .ci/test-requirements.txt "$(BUILD)/packages/numpy/installed.txt" || { \
+	  echo "Installing in $(BUILD)/packages/numpy:" $$(cat .ci/test-requirements.txt) && \
+	  python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --upgrade \
+	    --target "$(BUILD)/packages/numpy" -r .ci/test-requirements.txt && \
+	  cp .ci/test-requirements.txt "$(BUILD)/packages/numpy/installed.txt"; }
+
+test: deps opencl numpy all
 	ctest --test-dir "$(BUILD)" --parallel $(JOBS) --output-on-failure --no-tests=error \
 	  $(if $(TESTS),--tests-regex '$(TESTS)')
 

@@ -16,3 +16,5 @@ if(OPENMP_LIBRARY AND TBB_LIBRARY)
     FLAGS -fnative -O3 LINK $<TARGET_FILE:bench_native_peers> ${TBB_LIBRARY} -Xcompiler=-fopenmp
     DEPENDS bench_native_peers)
 endif()
+
+heddle_array_program(bench_arrays OUTPUT arrays SOURCES arrays/main.cpp)

@@ -5,3 +5,7 @@ endforeach()
 foreach(name first_loop moving_window motion nbody resident_data formula)
   heddle_cuda_program(example_${name} OUTPUT ${name} SOURCES tutorial/${name}.cpp FLAGS -fnative -O3)
 endforeach()
+
+foreach(name julia ripples)
+  heddle_array_program(example_${name} OUTPUT ${name} SOURCES arrays/${name}.cpp)
+endforeach()

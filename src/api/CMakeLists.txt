@@ -2,9 +2,9 @@
 set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 file(CONFIGURE OUTPUT library.cpp CONTENT "")
 add_library(heddle_library SHARED ${CMAKE_CURRENT_BINARY_DIR}/library.cpp)
-target_link_libraries(heddle_library PRIVATE heddle_native)
+target_link_libraries(heddle_library PRIVATE heddle_array)
 set_target_properties(heddle_library PROPERTIES
-  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,heddle_native,heddle_cudart")
+  LINK_LIBRARY_OVERRIDE "WHOLE_ARCHIVE,heddle_array,heddle_native,heddle_cudart")
 target_link_options(heddle_library PRIVATE
   LINKER:--version-script=${exports},-Bsymbolic,-z,defs,-z,nodelete)
 set_target_properties(heddle_library PROPERTIES

@@ -4,6 +4,7 @@
 
 #include "protocol/checks.h"
 #include "protocol/dim3.h"
+#include "protocol/fusion.h"
 #include "protocol/opencl_abi.h"
 #include "support/bytes.h"
 #include "support/error.h"
@@ -34,6 +35,12 @@ struct PackRequest {
 struct LinkRequest {
   using Reply = ImageReply;
   std::vector<Bytes> images;
+};
+
+/// Makes an image from an array expression.
+struct FuseRequest {
+  using Reply = ImageReply;
+  fusion::Plan plan;
 };
 
 enum class Backend : std::uint8_t { Simd, Reference };
@@ -156,8 +163,8 @@ struct LocateRequest {
   std::vector<std::uint64_t> offsets; ///< From the address at which the object was loaded.
 };
 
-using Request =
-    std::variant<PackRequest, LinkRequest, CompileRequest, GpuCompileRequest, LocateRequest>;
+using Request = std::variant<PackRequest, LinkRequest, FuseRequest, CompileRequest,
+                             GpuCompileRequest, LocateRequest>;
 
 /// The answer to a request of type R.
 template <class R> using Response = std::variant<typename R::Reply, Error>;

@@ -38,6 +38,11 @@ struct LinkSubject {
   std::vector<Digest> images;
 };
 
+struct FuseSubject {
+  std::string purpose = "fuse";
+  fusion::Plan plan;
+};
+
 template <class Code> Expected<Code> naming(const KernelInfo& kernel, Expected<Code> compiled) {
   if (!compiled)
     return user_error(compiled.error().code, "cannot compile kernel '{}': {}", kernel.source_name,
@@ -119,6 +124,10 @@ Expected<Bytes> CompileService::link(std::span<const ByteView> images) {
     return user_error(linked.error().code, "cannot link the program's device code: {}",
                       linked.error().message);
   return std::move(linked->image);
+}
+
+Expected<Bytes> CompileService::fuse(const fusion::Plan& plan) {
+  return HEDDLE_TRY(ask(FuseSubject{.plan = plan}, [&] { return FuseRequest{plan}; })).image;
 }
 
 std::vector<SourceLocation> CompileService::locate(ByteView object, std::uint64_t offset) {

@@ -37,6 +37,8 @@ public:
       : process_(other.process_.program()), cache_(other.cache_), toolchain_(other.toolchain_) {}
 
   Expected<Bytes> link(std::span<const ByteView> images);
+  /// Gives an image.
+  Expected<Bytes> fuse(const fusion::Plan& plan);
   /// The source lines of an instruction, innermost first; none if they cannot be found.
   std::vector<SourceLocation> locate(ByteView object, std::uint64_t offset);
 

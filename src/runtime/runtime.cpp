@@ -17,6 +17,7 @@ Expected<std::unique_ptr<Runtime>> Runtime::create(Settings settings,
   HEDDLE_ASSERT(!providers.empty());
   std::unique_ptr<Runtime> runtime(new Runtime(std::move(settings), installation));
   for (ChosenDevice& chosen : HEDDLE_TRY(choose_devices(*runtime, providers))) {
+    runtime->pools_.emplace_back(*runtime, *chosen.device);
     runtime->devices_.push_back(std::move(chosen.device));
     runtime->selection_.push_back(chosen.selector);
   }
@@ -30,7 +31,11 @@ std::size_t Runtime::index_of(const Device& device) const {
 Expected<std::byte*> Runtime::allocate(Device& device, std::size_t bytes, MemoryKind kind,
                                        unsigned flags) {
   HEDDLE_TRY(device.health());
-  std::byte* memory = HEDDLE_TRY(device.allocate(bytes, kind));
+  Expected<std::byte*> attempt = device.allocate(bytes, kind);
+  // Devices may share the host's memory, so any of them may be holding what is needed.
+  if (!attempt && std::ranges::count_if(pools_, &BlockPool::release) > 0)
+    attempt = device.allocate(bytes, kind);
+  std::byte* memory = HEDDLE_TRY(std::move(attempt));
   if (allocations_.add(
           {.start = memory, .size = bytes, .kind = kind, .device = &device, .flags = flags}))
     return memory;
@@ -49,6 +54,7 @@ void Runtime::deallocate(const Allocation& allocation) {
 void Runtime::reset(Device& device) {
   std::ignore = device.synchronize();
   GraphMemory::forget_all(device);
+  pool(device).forget();
   for (const Allocation& allocation : allocations_.remove_all_of(device)) {
     if (allocation.origin == Allocation::Origin::Registered)
       device.unpin({allocation.start, allocation.size});

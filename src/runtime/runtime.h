@@ -1,9 +1,12 @@
 #pragma once
 
 #include "runtime/allocations.h"
+#include "runtime/block_pool.h"
 #include "runtime/compile_service.h"
 #include "runtime/device.h"
 #include "runtime/settings.h"
+
+#include <deque>
 
 namespace heddle {
 
@@ -34,8 +37,9 @@ public:
   std::size_t index_of(const Device& device) const;
   CompileService& compiler() { return compiler_; }
   AllocationTable& allocations() { return allocations_; }
+  BlockPool& pool(const Device& device) { return pools_[index_of(device)]; }
 
-  /// `bytes` is not 0.
+  /// `bytes` is not 0. The pools are released before it fails for lack of memory.
   Expected<std::byte*> allocate(Device& device, std::size_t bytes, MemoryKind kind,
                                 unsigned flags = 0);
   /// No work may still use the memory.
@@ -54,6 +58,7 @@ private:
   AllocationTable allocations_;
   std::vector<std::unique_ptr<Device>> devices_;
   std::vector<DeviceSelector> selection_;
+  std::deque<BlockPool> pools_;
 };
 
 } // namespace heddle

@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 namespace heddle {
-namespace {
 
 bool write_all(const Descriptor& file, ByteView bytes) {
   while (!bytes.empty()) {
@@ -18,8 +17,6 @@ bool write_all(const Descriptor& file, ByteView bytes) {
   }
   return true;
 }
-
-} // namespace
 
 Descriptor::~Descriptor() {
   if (number_ >= 0)

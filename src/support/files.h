@@ -28,6 +28,9 @@ private:
   int number_;
 };
 
+/// If it fails, errno says why.
+bool write_all(const Descriptor& file, ByteView bytes);
+
 Expected<Bytes> read_file(const std::filesystem::path& path);
 Status write_file(const std::filesystem::path& path, ByteView contents);
 

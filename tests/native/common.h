@@ -1,6 +1,7 @@
 #pragma once
 
-#include <gtest/gtest.h>
+#include "harness/errors.h"
+
 #include <heddle/heddle.h>
 #include <random>
 #include <vector>
@@ -10,19 +11,6 @@ using heddle::forall;
 using heddle::Index;
 using heddle::range;
 using heddle::View;
-
-/// What `action` throws.
-template <class Action> heddle::Error error_of(Action action) {
-  try {
-    action();
-  } catch (const heddle::Error& error) {
-    return error;
-  }
-  return {heddle::Error::Kind::System, "nothing was thrown", "", "", 0};
-}
-
-#define EXPECT_REFUSED(words, ...)                                                                 \
-  EXPECT_PRED_FORMAT2(testing::IsSubstring, words, error_of([&] { __VA_ARGS__; }).what())
 
 /// What a kernel gives for `function` of `argument`, which the compiler cannot fold.
 template <class T, class Function> auto on_device(T argument, Function function) {

@@ -27,6 +27,14 @@ TEST(WithCuda, SharesPointersAndStreams) {
   EXPECT_REFUSED("destroyed", stream.wait());
 }
 
+int bytes_in(int count) { return count * sizeof(int); }
+
+TEST(WithCuda, ALoopCallsAFunctionThatUsesSizeof) {
+  const Buffer<int> values(3);
+  heddle::tabulate(values, [](int i) { return bytes_in(i); });
+  EXPECT_EQ(values.to_vector(), std::vector({0, 4, 8}));
+}
+
 TEST(WithCuda, LoopsAreCapturedInGraphs) {
   const heddle::Stream stream;
   const Buffer<int> values{1, 2};

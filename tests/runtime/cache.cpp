@@ -1,6 +1,6 @@
 #include "support/cache.h"
+#include "harness/temporary_folder.h"
 #include "support/files.h"
-#include "temporary_folder.h"
 
 #include <gtest/gtest.h>
 

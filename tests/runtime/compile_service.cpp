@@ -1,5 +1,5 @@
 #include "runtime/compile_service.h"
-#include "temporary_folder.h"
+#include "harness/temporary_folder.h"
 
 #include <gtest/gtest.h>
 

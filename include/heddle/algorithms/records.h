@@ -12,6 +12,11 @@ template <class Key, class Value> struct Records {
   View<Key> keys;
   View<Stored> values{};
 
+  Records part(Index first, Index count) const {
+    return {{keys.data() + first, count},
+            has_values ? View<Stored>(values.data() + first, count) : values};
+  }
+
   void take(Index place, const Records& from, Index index) const {
     keys[place] = from.keys[index];
     if constexpr (has_values)

@@ -17,7 +17,7 @@ void sort_records(Records<Key, Value> records, Less less, const Options& given) 
                 (is_order<std::less, Key, Less> || is_order<std::greater, Key, Less>))
     if (constexpr Index fewest = 1024; prefers_long_runs(options) && records.keys.size() >= fewest)
       return radix_sort<is_order<std::greater, Key, Less>>(records, options);
-  merge_sort(records, less, options);
+  merge_sort(records, records.keys.size(), less, options);
 }
 
 } // namespace detail

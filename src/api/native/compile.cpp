@@ -1,6 +1,5 @@
 // Compiling source at run time, by way of `heddle --image`, which keeps the cache.
-#include "api/cudart/registry.h"
-#include "api/native/bridge.h"
+#include "api/native/compiled_image.h"
 #include "support/files.h"
 #include "support/installation.h"
 #include "support/process.h"
@@ -76,31 +75,6 @@ Expected<std::string> symbol_of_loop(ByteView bytes) {
 }
 
 } // namespace
-
-/// Registers an image as a library's constructor would.
-class detail::CompiledImage {
-public:
-  CompiledImage(Bytes image, std::string symbol)
-      : image_(std::move(image)), symbol_(std::move(symbol)),
-        wrapper_{cudart::ImageWrapper::expected_magic, 1, image_.data(), nullptr},
-        unit_(cudart::Registry::get().add_image(wrapper_)) {
-    cudart::Registry::get().add_kernel(unit_, this, symbol_.c_str());
-  }
-
-  CompiledImage(const CompiledImage&) = delete;
-  CompiledImage& operator=(const CompiledImage&) = delete;
-
-  ~CompiledImage() {
-    std::ignore = session().synchronize_all();
-    cudart::Registry::get().remove_image(unit_);
-  }
-
-private:
-  Bytes image_;
-  std::string symbol_;
-  cudart::ImageWrapper wrapper_;
-  cudart::Registry::Unit& unit_;
-};
 
 std::shared_ptr<const detail::CompiledImage> detail::compile_source(const Source& source,
                                                                     Site site) {

@@ -49,22 +49,6 @@ void merge_dynamic_shared(Module& module) {
     merged->setName(ir::dynamic_shared_name);
 }
 
-/// Makes an image of a module that holds the whole of its device program.
-Expected<ImageReply> seal(Module& module, const ir::DeviceLibrary& library) {
-  ir::prune(module, is_visible_to_host);
-  define_lone_externals(module);
-  merge_dynamic_shared(module);
-  make_calls_direct(module);
-  HEDDLE_TRY(ptx::lower_inline_ptx(module));
-  ir::prune(module, is_visible_to_host);
-  Image image{.kernels = describe_kernels(module),
-              .variables = HEDDLE_TRY(hand_variables_to_runtime(module))};
-  HEDDLE_TRY(ir::verify_dialect(module, library));
-  ir::assert_valid(module, "the C++ front end");
-  image.bitcode = ir::write_bitcode(module);
-  return ImageReply{write_image(image)};
-}
-
 std::string definition_site(const GlobalValue& symbol) {
   const auto* function = dyn_cast<Function>(&symbol);
   if (const DISubprogram* source = function ? function->getSubprogram() : nullptr)
@@ -85,6 +69,21 @@ Status check_defined_once(const Module& linked, const Module& added) {
 }
 
 } // namespace
+
+Expected<ImageReply> seal(Module& module, const ir::DeviceLibrary& library) {
+  ir::prune(module, is_visible_to_host);
+  define_lone_externals(module);
+  merge_dynamic_shared(module);
+  make_calls_direct(module);
+  HEDDLE_TRY(ptx::lower_inline_ptx(module));
+  ir::prune(module, is_visible_to_host);
+  Image image{.kernels = describe_kernels(module),
+              .variables = HEDDLE_TRY(hand_variables_to_runtime(module))};
+  HEDDLE_TRY(ir::verify_dialect(module, library));
+  ir::assert_valid(module, "the front end");
+  image.bitcode = ir::write_bitcode(module);
+  return ImageReply{write_image(image)};
+}
 
 Expected<ImageReply> pack(const PackRequest& request, const ir::DeviceLibrary& library) {
   LLVMContext context;

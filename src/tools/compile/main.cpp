@@ -5,6 +5,7 @@
 #include "codegen/nvptx/nvptx.h"
 #include "codegen/reference/reference.h"
 #include "codegen/spirv/spirv.h"
+#include "frontend/array/fuse.h"
 #include "frontend/cpp/pack.h"
 #include "protocol/channel.h"
 #include "protocol/encoding.h"
@@ -33,6 +34,10 @@ Expected<ImageReply> answer(const PackRequest& request) {
 
 Expected<ImageReply> answer(const LinkRequest& request) {
   return frontend::link(request, *HEDDLE_TRY(device_library()));
+}
+
+Expected<ImageReply> answer(const FuseRequest& request) {
+  return fusion::fuse(request, *HEDDLE_TRY(device_library()));
 }
 
 Expected<CompiledKernel> answer(const CompileRequest& request) {

@@ -66,6 +66,8 @@ private:
   void watch_unevaluated(const Token& token) {
     if (widened_ && depth_ == 0 && (has_opened_ || token.isNot(tok::l_paren))) {
       widened_->dropAttr<CUDADeviceAttr>();
+      if (!was_marked_host_) // A kernel of the native API could no longer call it.
+        widened_->dropAttr<CUDAHostAttr>();
       widened_ = nullptr;
     }
     if (widened_) {
@@ -77,7 +79,8 @@ private:
       return;
     widened_ = sema_.getCurFunctionDecl(/*AllowLambda=*/true);
     has_opened_ = false;
-    if (!widened_->hasAttr<CUDAHostAttr>())
+    was_marked_host_ = widened_->hasAttr<CUDAHostAttr>();
+    if (!was_marked_host_)
       widened_->addAttr(CUDAHostAttr::CreateImplicit(sema_.Context));
     widened_->addAttr(CUDADeviceAttr::CreateImplicit(sema_.Context));
   }
@@ -87,6 +90,7 @@ private:
   FunctionDecl* widened_ = nullptr;
   int depth_ = 0;
   bool has_opened_ = false;
+  bool was_marked_host_ = false;
 };
 
 } // namespace

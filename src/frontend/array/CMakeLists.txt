@@ -1,0 +1,1 @@
+heddle_room(frontend_array LLVM USES heddle_frontend_cpp)
