@@ -6,6 +6,7 @@
 #   make test     install, build and run the tests; TESTS=regex picks some
 #   make bench    install, build and run the benchmarks; PEERS="name=folder ..." compares
 #   make bench-checker   measure what the checker costs and finds, beside Oclgrind
+#   make bench-arrays    measure arrays beside NumPy and JAX
 #   make bundle   install, build and pack the runtime, for machines without LLVM
 #   make lint     install the linters and check all code; ONLY="folder ..." picks some
 #   make format   format all code
@@ -14,7 +15,8 @@
 BUILD ?= build
 JOBS ?= $(shell nproc)
 
-.PHONY: all deps demo test bench bench-checker bundle lint format clean configure linters numpy opencl
+.PHONY: all deps demo test bench bench-arrays bench-checker bundle lint format clean
+.PHONY: configure linters numpy opencl
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -62,6 +64,11 @@ bench: deps all
 	$(compare) --one-worker --only mandelbrot,monte_carlo,nbody
 	OMP_WAIT_POLICY=passive "$(BUILD)/bench/beside-host"
 	"$(BUILD)/bench/native"
+
+bench-arrays: deps all
+	python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --upgrade \
+	  --target "$(BUILD)/packages/jax" -r bench/arrays/requirements.txt
+	PYTHONPATH="$(BUILD)/packages/jax" bench/arrays/compare "$(BUILD)/bench/arrays"
 
 bench-checker: deps all
 	@.ci/install-packages bench/checker/packages.txt

@@ -1,4 +1,4 @@
-// Times the array workloads that peers.py times in NumPy and JAX, and checks each result against
+// Times the array workloads that `compare` times in NumPy and JAX, and checks each result against
 // plain loops in double precision. Prints a name and milliseconds for each.
 //
 //   arrays [NAME...]     some of the workloads
@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cstdio>
+#include <cstdlib>
 #include <dlfcn.h>
 #include <functional>
 #include <numeric>
@@ -207,8 +208,8 @@ void compare_with_blas() {
                                               int, const float*, int, float, float*, int)>(
       library ? ::dlsym(library, "cblas_sgemm") : nullptr);
   if (!gemm) {
-    std::puts("dense_layer_direct\tskipped: OpenBLAS is not installed");
-    return;
+    std::fputs("the dense layer cannot be compared: OpenBLAS is not installed\n", stderr);
+    std::exit(1);
   }
   constexpr int by_rows = 101;
   constexpr int as_it_is = 111;

@@ -161,6 +161,12 @@ struct Plan {
   std::vector<Stride> strides;
   std::vector<Step> steps;
 
+  /// A loop is within itself.
+  bool is_within(Id loop, Id outer) const {
+    while (loop > outer)
+      loop = loops[loop].parent;
+    return loop == outer;
+  }
   bool is_by_warps() const;
   /// How many indices a block takes of the grid's axis that is `back` before its last.
   unsigned span(std::size_t back) const;

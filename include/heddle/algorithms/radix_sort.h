@@ -22,6 +22,29 @@ template <class Key> auto ordered_bits(Key key) {
   }
 }
 
+/// Calls `body(index, count)` over a run, with a `count` that is a constant.
+///
+/// A processor that does not guess whether a load depends on earlier stores waits for all their
+/// addresses. It then pays to work out several addresses before storing to any.
+template <class Body> void in_batches(Runs runs, Index run, Body body) {
+  constexpr int batch = 8;
+  Index index = runs.first(run);
+  const Index end = index + runs.size(run);
+  for (; index + batch <= end; index += batch)
+    body(index, std::integral_constant<int, batch>());
+  for (; index < end; ++index)
+    body(index, std::integral_constant<int, 1>());
+}
+
+/// `make(0)`, `make(1)` and so on, in that order.
+template <int count, class Make> auto batch_of(Make make) {
+  std::array<decltype(make(0)), count> made;
+#pragma unroll
+  for (int index = 0; index < count; ++index)
+    made[index] = make(index);
+  return made;
+}
+
 template <bool is_descending, class Key, class Value>
 void radix_sort(Records<Key, Value> records, const Options& options) {
   constexpr int digits = 256;
@@ -41,8 +64,12 @@ void radix_sort(Records<Key, Value> records, const Options& options) {
         runs.count(),
         [digit_of, runs, places, keys = shuttle.from().keys](Index run) {
           int counts[digits]{};
-          for (Index index = runs.first(run), end = index + runs.size(run); index < end; ++index)
-            ++counts[digit_of(keys[index])];
+          in_batches(runs, run, [&](Index first, auto count) {
+            const auto found = batch_of<count>([&](int at) { return digit_of(keys[first + at]); });
+#pragma unroll
+            for (int at = 0; at < count; ++at)
+              ++counts[found[at]];
+          });
           for (int digit = 0; digit < digits; ++digit)
             places(digit, run) = counts[digit];
         },
@@ -56,8 +83,17 @@ void radix_sort(Records<Key, Value> records, const Options& options) {
           Index next[digits];
           for (int digit = 0; digit < digits; ++digit)
             next[digit] = places(digit, run);
-          for (Index index = runs.first(run), end = index + runs.size(run); index < end; ++index)
-            to.take(next[digit_of(from.keys[index])]++, from, index);
+          in_batches(runs, run, [&](Index first, auto count) {
+            const auto keys = batch_of<count>([&](int at) { return from.keys[first + at]; });
+            const auto targets =
+                batch_of<count>([&](int at) { return next[digit_of(keys[at])]++; });
+#pragma unroll
+            for (int at = 0; at < count; ++at) {
+              to.keys[targets[at]] = keys[at];
+              if constexpr (!std::is_void_v<Value>)
+                to.values[targets[at]] = from.values[first + at];
+            }
+          });
         },
         one_by_one(options));
   }

@@ -39,12 +39,6 @@ private:
   Index& extent(Id variable) const { return sketch_.variables[variable].extent; }
   Variables& grid() { return axes_[grid_loop]; }
 
-  bool is_within(Id loop, Id outer) const {
-    while (loop > outer)
-      loop = plan_.loops[loop].parent;
-    return loop == outer;
-  }
-
   /// One thread's sum of more floats than this would lose digits.
   bool is_long(Id variable) const { return extent(variable) > 256; }
 
@@ -126,7 +120,8 @@ private:
   /// Of loops within each other, only one can have the lanes.
   bool is_free(Id loop) const {
     for (Id other = 1; other < plan_.loops.size(); ++other)
-      if (plan_.loops[other].across_lanes && (is_within(loop, other) || is_within(other, loop)))
+      if (plan_.loops[other].across_lanes &&
+          (plan_.is_within(loop, other) || plan_.is_within(other, loop)))
         return false;
     return true;
   }

@@ -97,16 +97,10 @@ private:
     return loop;
   }
 
-  bool is_within(Id loop, Id outer) const {
-    while (loop > outer)
-      loop = sketch_.plan.loops[loop].parent;
-    return loop == outer;
-  }
-
   Index iterations(Id loop) const {
     Index count = 1;
     for (const Sketch::Variable& variable : sketch_.variables)
-      count *= is_within(loop, variable.loop) ? variable.extent : 1;
+      count *= sketch_.plan.is_within(loop, variable.loop) ? variable.extent : 1;
     return count;
   }
 
@@ -294,7 +288,7 @@ private:
     for (Id variable = 0; variable < sketch_.variables.size(); ++variable) {
       if (std::ranges::count(maps_[map], variable, &Link::from) > 0) {
         ends_domain &= first_unused == none;
-      } else if (is_within(loop, sketch_.variables[variable].loop)) {
+      } else if (sketch_.plan.is_within(loop, sketch_.variables[variable].loop)) {
         repeats *= sketch_.variables[variable].extent;
         first_unused = std::min(first_unused, variable);
       }

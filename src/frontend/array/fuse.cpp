@@ -166,14 +166,25 @@ private:
 
   // Loops.
 
+  /// Whole warps go first, since they need no masks.
+  void emit_lane_loop(Id axis, Value* end, function_ref<void(Value*)> body) {
+    Value* rest = builder_.CreateAnd(end, -std::int64_t{warp_size});
+    emit_if(builder_, builder_.CreateIsNotNull(rest), [&] {
+      emit_for(builder_, rest, warp_size, [&](Value* first) {
+        indices_[axis] = builder_.CreateNSWAdd(first, widen(x_));
+        body(builder_.getTrue());
+      });
+    });
+    emit_if(builder_, builder_.CreateICmpNE(rest, end), [&] { body(enter(axis, rest, x_, end)); });
+  }
+
   /// Gives `body` whether its lane has an index, or null if the loop is not across lanes.
   void emit_loop(Id loop, ArrayRef<Id> axes, function_ref<void(Value*)> body) {
     if (axes.empty())
       return body(nullptr);
     Value* end = extent_of(axes[0]);
     if (axes.size() == 1 && plan_.loops[loop].across_lanes)
-      return emit_for(builder_, end, warp_size,
-                      [&](Value* first) { body(enter(axes[0], first, x_, end)); });
+      return emit_lane_loop(axes[0], end, body);
     emit_for(builder_, end, 1, [&](Value* index) {
       indices_[axes[0]] = index;
       emit_loop(loop, axes.drop_front(), body);
