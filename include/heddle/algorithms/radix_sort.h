@@ -45,6 +45,12 @@ template <int count, class Make> auto batch_of(Make make) {
   return made;
 }
 
+/// No processor's own prefetcher follows 256 streams at once, so each store asks for the next line.
+template <class T> void store_in_stream(T* place, const T& value) {
+  *place = value;
+  __builtin_prefetch(reinterpret_cast<const char*>(place) + 64, /*for_writing=*/1);
+}
+
 template <bool is_descending, class Key, class Value>
 void radix_sort(Records<Key, Value> records, const Options& options) {
   constexpr int digits = 256;
@@ -89,9 +95,9 @@ void radix_sort(Records<Key, Value> records, const Options& options) {
                 batch_of<count>([&](int at) { return next[digit_of(keys[at])]++; });
 #pragma unroll
             for (int at = 0; at < count; ++at) {
-              to.keys[targets[at]] = keys[at];
+              store_in_stream(to.keys.data() + targets[at], keys[at]);
               if constexpr (!std::is_void_v<Value>)
-                to.values[targets[at]] = from.values[first + at];
+                store_in_stream(to.values.data() + targets[at], from.values[first + at]);
             }
           });
         },

@@ -191,10 +191,15 @@ private:
   unsigned bits_;
 };
 
+bool is_only_a_hint(const IntrinsicInst& call) {
+  return call.getIntrinsicID() == Intrinsic::prefetch ||
+         (call.getType()->isVoidTy() && call.isAssumeLikeIntrinsic());
+}
+
 bool expand_intrinsics(Function& kernel) {
   bool changed = false;
   for (IntrinsicInst* call : ir::collect<IntrinsicInst>(kernel)) {
-    if (call->getType()->isVoidTy() && call->isAssumeLikeIntrinsic()) {
+    if (is_only_a_hint(*call)) {
       call->eraseFromParent();
     } else if (!call->arg_empty() && !is_native_intrinsic(*call)) {
       if (Value* expanded = IntrinsicExpansion(*call).run()) {
