@@ -117,12 +117,11 @@ TEST_F(Files, SavingFollowsALinkAndKeepsPermissions) {
 }
 
 TEST_F(Files, TextIsReadAsPeopleSaveIt) {
-  for (const std::string text : {"1.5,2\n3,-4\n", "1.5,2\r\n3,-4", "1.5,2\r3,-4\r",
-                                 "\xef\xbb\xbf"
-                                 "1.5;2\n3;-4\n",
-                                 "1.5\t2\n3\t-4\n", "  1.5   2\n 3 -4 \n", "1.5, 2\n\n,\n3, -4\n\n",
-                                 "Results for 2024\n\"a, b\",c\n\"1.5\",+2\n3,-4e0\n",
-                                 "# made by hand\n1.5,2,\n3,-4,\n", "sep=;\nx;y\n1.5;2\n3;-4\n"}) {
+  for (const std::string text :
+       {"1.5,2\n3,-4\n", "1.5,2\r\n3,-4", "1.5,2\r3,-4\r", "\uFEFF1.5;2\n3;-4\n", "1.5\t2\n3\t-4\n",
+        "  1.5   2\n 3 -4 \n", "1.5, 2\n\n,\n3, -4\n\n",
+        "Results for 2024\n\"a, b\",c\n\"1.5\",+2\n3,-4e0\n", "# made by hand\n1.5,2,\n3,-4,\n",
+        "sep=;\nx;y\n1.5;2\n3;-4\n"}) {
     SCOPED_TRACE(text);
     const Array table = xp::load_text(holding(text));
     EXPECT_EQ(table.shape(), xp::Shape(2, 2));
@@ -131,6 +130,8 @@ TEST_F(Files, TextIsReadAsPeopleSaveIt) {
   EXPECT_VALUES(xp::load_text(holding("1,5;2\n"), {.decimal = ','}), {1.5, 2});
   EXPECT_VALUES(xp::load_text(holding("2023,2024\n1,2\n"), {.skip_rows = 1}), {1, 2});
   EXPECT_VALUES(isnan(xp::load_text(holding("1,,3\n4,5,nan\n"))), {0, 1, 0, 0, 0, 1});
+  EXPECT_VALUES(isnan(xp::load_text(holding("x,y\n1,\n2,\n"))), {0, 1, 0, 1});
+  EXPECT_VALUES(xp::load_text(holding("x,y\n1,2,\n")), {1, 2});
   EXPECT_EQ(xp::load_text(holding("9007199254740993"), {.dtype = xp::int64}).item<Index>(),
             9007199254740993);
 }
@@ -139,6 +140,8 @@ TEST_F(Files, DoubtfulTextIsRefusedByLine) {
   EXPECT_REFUSED(":1: \"1,5\" is not a float64; see the options decimal",
                  xp::load_text(holding("1,5;2,5\n3,5;4,5\n")));
   EXPECT_REFUSED(":1: \"oops\"", xp::load_text(holding("1,oops\n3,4\n")));
+  EXPECT_REFUSED(":2: \"#DIV/0!\"", xp::load_text(holding("1,2\n#DIV/0!,4\n")));
+  EXPECT_REFUSED(":2: \"#N/A\"", xp::load_text(holding("x\n#N/A\n3\n")));
   EXPECT_REFUSED(":3: this row has 1 fields, but the first has 2",
                  xp::load_text(holding("1,2\r\n\r\n3\r\n")));
   EXPECT_REFUSED("\"256\" is not a uint8", xp::load_text(holding("256\n"), {.dtype = xp::uint8}));

@@ -40,7 +40,8 @@ struct Text {
 };
 
 /// A table of real numbers in UTF-8, as an array with two axes. Blank rows and those that start
-/// with '#' are passed over. An empty field is NaN.
+/// with '#' are passed over. An empty field is NaN, and a spreadsheet's #N/A or the like is
+/// refused.
 Array load_text(const std::filesystem::path& path, const Text& text = {}, Site site = Site::here());
 /// With the fewest digits that read back exactly. An array with one axis is a column.
 void save_text(const std::filesystem::path& path, Operand x, char delimiter = ',');

@@ -35,6 +35,19 @@ template <class Number> std::optional<Number> number_in(std::string field, char 
   return read.ec == std::errc() && read.ptr == end ? std::optional(value) : std::nullopt;
 }
 
+/// Such as #N/A or #DIV/0!, which stands where a number should and is no comment.
+bool starts_with_spreadsheet_error(std::string_view text) {
+  constexpr auto errors = std::to_array<std::string_view>(
+      {"#CALC!", "#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"});
+  return std::ranges::any_of(errors, [&](auto error) { return text.starts_with(error); });
+}
+
+bool is_blank_or_comment(std::string_view line) {
+  const std::size_t start = line.find_first_not_of(" \t,;\"");
+  return start == line.npos ||
+         (line[start] == '#' && !starts_with_spreadsheet_error(line.substr(start)));
+}
+
 class TableReader {
 public:
   TableReader(const InputFile& file, const Text& options)
@@ -49,8 +62,7 @@ public:
       const std::string_view line = rest.substr(0, rest.find_first_of("\r\n"));
       rest.remove_prefix(line.size());
       rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
-      const std::size_t start = line.find_first_not_of(" \t,;\"");
-      if (number > options.skip_rows.value_or(0) && start != line.npos && line[start] != '#')
+      if (number > options.skip_rows.value_or(0) && !is_blank_or_comment(line))
         lines_.push_back({number, line});
     }
     delimiters_ = choose_delimiters();
@@ -59,11 +71,15 @@ public:
   template <class Number> Array read() const {
     std::vector<Number> values;
     std::optional<std::size_t> width;
+    Fields names;
     for (const Line& line : lines_) {
       Fields fields = fields_of(line.text, delimiters_);
-      if (!width && !options_.skip_rows && count_numbers(fields) == 0 && !is_all_numbers(line))
+      if (!width && is_title(line, fields)) {
+        names = std::move(fields);
         continue;
-      if (!width && fields.back().empty() && ends_all_rows(line))
+      }
+      const bool is_last_named = names.size() == fields.size() && !names.back().empty();
+      if (!width && fields.back().empty() && !is_last_named && ends_all_rows(line))
         width = fields.size() - 1;
       width = width.value_or(fields.size());
       while (fields.size() > *width && fields.back().empty())
@@ -92,6 +108,11 @@ private:
     });
   }
 
+  bool is_title(const Line& line, const Fields& fields) const {
+    return !options_.skip_rows && count_numbers(fields) == 0 && !is_all_numbers(line) &&
+           std::ranges::none_of(fields, starts_with_spreadsheet_error);
+  }
+
   std::string known_delimiters() const { return options_.decimal == ',' ? ";\t" : ";\t,"; }
 
   /// Whichever delimiters it may have.
@@ -104,7 +125,7 @@ private:
   std::string choose_delimiters() const {
     if (options_.delimiter)
       return {*options_.delimiter};
-    const std::string known = known_delimiters();
+    std::string known = known_delimiters();
     for (const Line& line : lines_)
       if (is_all_numbers(line)) {
         const auto found = std::ranges::find_if(
