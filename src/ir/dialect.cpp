@@ -71,6 +71,7 @@ Type* type_for(char code, LLVMContext& context) {
 
 constexpr StringLiteral kernel_attribute = "heddle.kernel";
 constexpr StringLiteral title_attribute = "heddle.title";
+constexpr StringLiteral settled_attribute = "heddle.settled";
 constexpr StringLiteral flush_attribute = "heddle.flush-subnormals";
 constexpr StringLiteral variable_attribute = "heddle.variable";
 
@@ -154,6 +155,9 @@ StringRef title_of(const Function& function) {
   return function.getFnAttribute(title_attribute).getValueAsString();
 }
 void set_title(Function& kernel, StringRef title) { kernel.addFnAttr(title_attribute, title); }
+
+bool is_settled(const Function& kernel) { return kernel.hasFnAttribute(settled_attribute); }
+void mark_settled(Function& kernel) { kernel.addFnAttr(settled_attribute); }
 
 bool flushes_subnormals(const Function& function) {
   return function.hasFnAttribute(flush_attribute);

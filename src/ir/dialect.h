@@ -83,6 +83,10 @@ void mark_kernel(llvm::Function& function);
 llvm::StringRef title_of(const llvm::Function& function);
 void set_title(llvm::Function& kernel, llvm::StringRef title);
 
+/// Whether the kernel's maker has chosen its constants, so that compiling it again would not pay.
+bool is_settled(const llvm::Function& kernel);
+void mark_settled(llvm::Function& kernel);
+
 /// Whether `function` was built to treat subnormal floats as zero.
 bool flushes_subnormals(const llvm::Function& function);
 void mark_flushes_subnormals(llvm::Function& function);

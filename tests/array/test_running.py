@@ -26,6 +26,17 @@ class Tools(Workspace):
         self.assertIn("array: max, subtract, exp, sum, divide", result.stdout + result.stderr)
 
 
+class Tuning(Workspace):
+    def test_fused_kernels_compile_once(self):
+        def cache_after(tuning):
+            self.succeed(SUITE, "--gtest_filter=Fusion.*", HEDDLE_DEVICE="cpu", HEDDLE_TUNE=tuning)
+            return sorted(self.cache.rglob("*"))
+
+        untuned = cache_after("never")
+        self.assertTrue(untuned)
+        self.assertEqual(cache_after("always"), untuned)
+
+
 class Gpus(Workspace):
     def test_each_fused_kernel_compiles(self):
         self.succeed(SUITE, "--gtest_filter=Values.*:Fusion.*", HEDDLE_DEVICE="cpu")

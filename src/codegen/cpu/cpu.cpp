@@ -132,6 +132,7 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   Module& module = kernel.module();
   if (ir::has_variable_names(module))
     return user_error(ErrorCode::NotSupported, "it was built with -G, and runs under a debugger");
+  const bool is_settled = ir::is_settled(kernel.function());
   // Checks add many branches, which take far longer to compile as vectors than they save.
   constexpr unsigned most_checked_blocks = 400;
   const auto is_too_large = [&](unsigned slack) {
@@ -191,7 +192,8 @@ Expected<CompiledKernel> compile(const CompileRequest& request, const ir::Device
   compiled.shared_bytes = shared_bytes;
   compiled.scratch_bytes = scratch_bytes;
   compiled.has_independent_blocks = has_independent_blocks;
-  compiled.prospects = std::move(prospects);
+  if (!is_settled)
+    compiled.prospects = std::move(prospects);
   return compiled;
 }
 

@@ -27,6 +27,7 @@ Function* declare_kernel(Module& module, const Plan& plan) {
   kernel->setDoesNotThrow();
   kernel->addFnAttr("nvvm.maxntid", std::to_string(plan.block_x * plan.block_y));
   ir::mark_kernel(*kernel);
+  ir::mark_settled(*kernel);
   ir::set_title(*kernel, plan.title());
   return kernel;
 }
