@@ -68,7 +68,7 @@ bench: deps all
 bench-arrays: deps all
 	python3 -m pip install --quiet --disable-pip-version-check --root-user-action=ignore --upgrade \
 	  --target "$(BUILD)/packages/jax" -r bench/arrays/requirements.txt
-	PYTHONPATH="$(BUILD)/packages/jax" bench/arrays/compare "$(BUILD)/bench/arrays"
+	PYTHONPATH="$(BUILD)/packages/jax" bench/arrays/beside-peers "$(BUILD)/bench/arrays"
 
 bench-checker: deps all
 	@.ci/install-packages bench/checker/packages.txt

@@ -1,5 +1,5 @@
-// Times the array workloads that `compare` times in NumPy and JAX, and checks each result against
-// plain loops in double precision. Prints a name and milliseconds for each.
+// Times the array workloads that `beside-peers` times in NumPy and JAX, and checks each result
+// against plain loops in double precision. Prints a name and milliseconds for each.
 //
 //   arrays [NAME...]     some of the workloads
 //   arrays --overheads   small expressions, compiling, and OpenBLAS called directly

@@ -148,16 +148,16 @@ DLManagedTensor* to_dlpack(Operand x) {
   struct Export {
     Layout layout;
     Extents shape;
-    DLManagedTensor managed{};
+    std::optional<DLManagedTensor> managed{};
   };
   auto own = std::make_unique<Export>(layout_of(array.eval()), shape_of(array));
-  own->managed = {
+  own->managed = DLManagedTensor{
       .dl_tensor = {address_of(own->layout), *device, array.ndim(), dlpack_type(array.dtype()),
                     own->shape.data(), own->layout.strides.steps.data(), 0},
       .manager_ctx = own.get(),
       .deleter = [](DLManagedTensor* self) { delete static_cast<Export*>(self->manager_ctx); }};
   engine_of(array).wait();
-  return &own.release()->managed;
+  return &*own.release()->managed;
 }
 
 } // namespace heddle::arrays

@@ -284,8 +284,8 @@ class Program:
 
     def do_binary(self, x):
         name = self.pick(
-            *"add add subtract multiply multiply divide floor_divide remainder maximum minimum".split(),
-            *"less equal logical_or bitwise_xor".split(),
+            *"add add subtract multiply multiply divide floor_divide remainder".split(),
+            *"maximum minimum less equal logical_or bitwise_xor".split(),
         )
         operands = [x, self.partner(x.shape)][:: self.pick(1, -1)]
         values = side_of(operands, "values")

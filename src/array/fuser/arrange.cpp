@@ -18,9 +18,9 @@ public:
   void run() {
     if (std::ranges::count(sketch_.variables, grid_loop, &Sketch::Variable::loop) == 0)
       sketch_.variables.push_back({1, grid_loop});
-    for (Id variable = 0; variable < sketch_.variables.size(); ++variable)
+    for (const Id variable : ids_of(sketch_.variables))
       axes_[sketch_.variables[variable].loop].push_back(variable);
-    for (Id loop = 0; loop < plan_.loops.size(); ++loop) {
+    for (const Id loop : ids_of(plan_.loops)) {
       if (may_reorder(loop))
         put_contiguous_last(axes_[loop]);
       join(axes_[loop]);
@@ -38,6 +38,7 @@ private:
 
   Index& extent(Id variable) const { return sketch_.variables[variable].extent; }
   Variables& grid() { return axes_[grid_loop]; }
+  auto inner_loops() const { return ids_of(plan_.loops) | std::views::drop(1); }
 
   /// One thread's sum of more floats than this would lose digits.
   bool is_long(Id variable) const { return extent(variable) > 256; }
@@ -119,7 +120,7 @@ private:
 
   /// Of loops within each other, only one can have the lanes.
   bool is_free(Id loop) const {
-    for (Id other = 1; other < plan_.loops.size(); ++other)
+    for (const Id other : inner_loops())
       if (plan_.loops[other].across_lanes &&
           (plan_.is_within(loop, other) || plan_.is_within(other, loop)))
         return false;
@@ -127,11 +128,11 @@ private:
   }
 
   void spread_across_lanes() {
-    for (Id loop = plan_.loops.size() - 1; loop > grid_loop; --loop)
+    for (const Id loop : inner_loops() | std::views::reverse)
       plan_.loops[loop].across_lanes = is_free(loop) && prefers_lanes(loop);
     // The lanes would otherwise all do the same.
     if (plan_.is_by_warps())
-      for (Id loop = 1; loop < plan_.loops.size(); ++loop)
+      for (const Id loop : inner_loops())
         plan_.loops[loop].across_lanes |= is_free(loop);
   }
 
@@ -156,11 +157,13 @@ private:
     std::rotate(across, across + 1, grid().end() - 1);
 
     std::size_t bytes = 0;
-    for (const Form& form : sketch_.forms)
-      if (is_transposed(form, grid().end()[-2]) &&
-          (bytes += side * (side + 1) * itemsize(form.node->type)) <=
-              device_.default_shared_bytes / 2)
+    for (const Form& form : sketch_.forms) {
+      if (!is_transposed(form, grid().end()[-2]))
+        continue;
+      bytes += side * (side + 1) * itemsize(form.node->type);
+      if (bytes <= device_.default_shared_bytes / 2)
         plan_.steps[form.step].kind = Step::Kind::TiledLoad;
+    }
     plan_.block_x = plan_.block_y = side;
     return true;
   }
@@ -191,7 +194,7 @@ private:
   }
 
   void write_axes() {
-    for (Id loop = 0; loop < plan_.loops.size(); ++loop)
+    for (const Id loop : ids_of(plan_.loops))
       for (const Id variable : axes_[loop]) {
         const Id limit = sketch_.variables[variable].limit;
         fusion::Axis axis{.loop = loop,

@@ -125,7 +125,7 @@ private:
       return nullptr;
     const auto is_in_step = [&](const Form& form) {
       return form.strides.origin == output.strides.origin &&
-             std::ranges::all_of(std::views::iota(Id(), Id(sketch_.variables.size())),
+             std::ranges::all_of(ids_of(sketch_.variables),
                                  [&](Id each) { return form.stride(each) == output.stride(each); });
     };
     for (const Form& form : sketch_.forms) {

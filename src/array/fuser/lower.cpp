@@ -285,7 +285,7 @@ private:
     Index repeats = 1;
     Id first_unused = none;
     bool ends_domain = true;
-    for (Id variable = 0; variable < sketch_.variables.size(); ++variable) {
+    for (const Id variable : ids_of(sketch_.variables)) {
       if (std::ranges::count(maps_[map], variable, &Link::from) > 0) {
         ends_domain &= first_unused == none;
       } else if (sketch_.plan.is_within(loop, sketch_.variables[variable].loop)) {

@@ -4,9 +4,15 @@
 
 #include "array/graph/node.h"
 
+#include <ranges>
+
 namespace heddle::arrays {
 
 using fusion::Id;
+
+template <class T> auto ids_of(const std::vector<T>& items) {
+  return std::views::iota(Id(), static_cast<Id>(items.size()));
+}
 
 struct Sketch {
   /// An axis, before any are joined.
