@@ -64,7 +64,10 @@ class Heddle:
     """Any attribute is one of the interpreter's functions."""
 
     def __init__(self):
-        environment = dict(os.environ)
+        # Spoils memory as it is freed, so that a node that is used after that always shows.
+        environment = dict(
+            os.environ, GLIBC_TUNABLES="glibc.malloc.tcache_count=0:glibc.malloc.perturb=165"
+        )
         if environment.get("HEDDLE_DEVICE") == "opencl":
             if not RUNTIME.exists():
                 raise unittest.SkipTest("no OpenCL runtime: `make test` needs micromamba for one")

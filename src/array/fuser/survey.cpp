@@ -33,24 +33,27 @@ class Surveyor {
 public:
   explicit Surveyor(std::uint64_t walk) : walk_(walk) {}
 
-  void visit(Node& node) {
+  /// This can free a twin, and the constants that only it held.
+  void merge_below(Node& node) {
     if (node.visit.walk == walk_)
       return;
     node.visit = {.walk = walk_};
     for (NodePointer& source : node.sources()) {
-      visit(*source);
+      merge_below(*source);
       if (source->visit.twin)
         source = source->visit.twin->shared_from_this();
     }
     node.visit.twin = find_twin(node);
-    if (!node.visit.twin)
-      enlist(node);
   }
 
   void enlist(Node& node) {
-    order.push_back(&node);
-    for (const NodePointer& source : node.sources())
+    if (std::exchange(node.visit.is_listed, true))
+      return;
+    for (const NodePointer& source : node.sources()) {
+      enlist(*source);
       ++source->visit.references;
+    }
+    order.push_back(&node);
     if (node.is_barrier())
       return;
     node.visit.cost = own_cost(node);
@@ -88,10 +91,10 @@ private:
 Nodes survey(std::span<Node* const> roots) {
   Surveyor surveyor(++roots.front()->engine.walks);
   for (Node* root : roots) {
-    surveyor.visit(*root);
-    if (std::exchange(root->visit.twin, nullptr))
-      surveyor.enlist(*root);
+    surveyor.merge_below(*root);
+    root->visit.twin = nullptr;
     root->visit.is_root = true;
+    surveyor.enlist(*root);
   }
   for (Node* node : surveyor.order | std::views::reverse) {
     Visit& visit = node->visit;

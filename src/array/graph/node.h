@@ -141,6 +141,7 @@ struct Visit {
   float cost = 0;      ///< Of an element, in simple operations.
   fusion::Id last_use = fusion::none;
   bool has_reduction = false;
+  bool is_listed = false;
   bool is_root = false;
   bool survives = false; ///< Whether anything can need it once the roots are stored.
 };
