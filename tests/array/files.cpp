@@ -131,6 +131,7 @@ TEST_F(Files, TextIsReadAsPeopleSaveIt) {
   EXPECT_VALUES(xp::load_text(holding("2023,2024\n1,2\n"), {.skip_rows = 1}), {1, 2});
   EXPECT_VALUES(isnan(xp::load_text(holding("1,,3\n4,5,nan\n"))), {0, 1, 0, 0, 0, 1});
   EXPECT_VALUES(isnan(xp::load_text(holding("x,y\n1,\n2,\n"))), {0, 1, 0, 1});
+  EXPECT_VALUES(xp::load_text(holding("\f\n1 2\n\f\n")), {1, 2});
   EXPECT_VALUES(xp::load_text(holding("x,y\n1,2,\n")), {1, 2});
   EXPECT_EQ(xp::load_text(holding("9007199254740993"), {.dtype = xp::int64}).item<Index>(),
             9007199254740993);

@@ -43,7 +43,7 @@ bool starts_with_spreadsheet_error(std::string_view text) {
 }
 
 bool is_blank_or_comment(std::string_view line) {
-  const std::size_t start = line.find_first_not_of(" \t,;\"");
+  const std::size_t start = line.find_first_not_of(" \t\f\v,;\"");
   return start == line.npos ||
          (line[start] == '#' && !starts_with_spreadsheet_error(line.substr(start)));
 }
