@@ -53,10 +53,10 @@ std::string library_name(const Function& function) {
 
 void call_fmod(Instruction& remainder) {
   Type* type = remainder.getType();
-  const FunctionCallee fmod =
-      remainder.getModule()->getOrInsertFunction(math_name("fmod", type), type, type, type);
+
   IRBuilder<> builder(&remainder);
-  replace(remainder, builder.CreateCall(fmod, {remainder.getOperand(0), remainder.getOperand(1)}));
+  replace(remainder, call_by_name(builder, math_name("fmod", type), type,
+                                  {remainder.getOperand(0), remainder.getOperand(1)}));
 }
 
 /// Clang makes these of `std::frexp` and its like. None of the library's functions gives a pair.
@@ -78,10 +78,8 @@ void call_for_pair(IntrinsicInst& call) {
   } else {
     Type* stored = call.getType()->getStructElementType(1);
     Value* slot = IRBuilder<>(&call.getFunction()->getEntryBlock().front()).CreateAlloca(stored);
-    const FunctionCallee function = call.getModule()->getOrInsertFunction(
-        math_name(call.getIntrinsicID() == Intrinsic::frexp ? "frexp" : "modf", real), real, real,
-        slot->getType());
-    first = builder.CreateCall(function, {x, slot});
+    const char* name = call.getIntrinsicID() == Intrinsic::frexp ? "frexp" : "modf";
+    first = call_by_name(builder, math_name(name, real), real, {x, slot});
     second = builder.CreateLoad(stored, slot);
   }
   Value* half = builder.CreateInsertValue(PoisonValue::get(call.getType()), first, 0);

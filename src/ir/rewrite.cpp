@@ -1,5 +1,6 @@
 #include "ir/rewrite.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -36,6 +37,14 @@ void replace(Instruction& old, Value* replacement) {
   if (!old.use_empty())
     old.replaceAllUsesWith(replacement);
   old.eraseFromParent();
+}
+
+CallInst* call_by_name(IRBuilderBase& builder, const Twine& name, Type* result,
+                       ArrayRef<Value*> arguments) {
+  const auto types = map_to_vector(arguments, [](Value* value) { return value->getType(); });
+  Module& module = *builder.GetInsertBlock()->getModule();
+  return builder.CreateCall(
+      module.getOrInsertFunction(name.str(), FunctionType::get(result, types, false)), arguments);
 }
 
 Function* move_body(Function& function, ArrayRef<Type*> parameters) {

@@ -1,6 +1,7 @@
 // Small edits to IR that more than one stage makes.
 #pragma once
 
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
@@ -8,6 +9,10 @@ namespace heddle::ir {
 
 /// Replaces `old` by `replacement`, which may be null if `old` has no uses.
 void replace(llvm::Instruction& old, llvm::Value* replacement);
+
+/// Calls a function of the device library or of a driver, and declares it if need be.
+llvm::CallInst* call_by_name(llvm::IRBuilderBase& builder, const llvm::Twine& name,
+                             llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments = {});
 
 /// Moves the body, name and debug information of `function` to a new one with other parameters.
 /// The caller must then redirect the old arguments and callers, and erase `function`.

@@ -44,21 +44,17 @@ public:
   }
 
 private:
-  Value* call(StringRef name, Type* type, Value* argument) {
-    return builder_.CreateCall(
-        operation_.getModule()->getOrInsertFunction(name, type, argument->getType()), argument);
-  }
-
   Value* widen(Value* value) {
     if (!is_half(value))
       return value;
     Value* bits = builder_.CreateZExt(builder_.CreateBitCast(value, builder_.getInt16Ty()),
                                       builder_.getInt32Ty());
-    return call("__heddle_half_to_float", builder_.getFloatTy(), bits);
+    return ir::call_by_name(builder_, "__heddle_half_to_float", builder_.getFloatTy(), bits);
   }
 
   Value* narrow(Value* value) {
-    Value* bits = call("__heddle_half_from_float", builder_.getInt32Ty(), value);
+    Value* bits =
+        ir::call_by_name(builder_, "__heddle_half_from_float", builder_.getInt32Ty(), value);
     return builder_.CreateBitCast(builder_.CreateTrunc(bits, builder_.getInt16Ty()),
                                   builder_.getHalfTy());
   }

@@ -27,7 +27,7 @@ void write_fault(const codegen::Kernel& kernel, IRBuilderBase& builder, FaultKin
   for (const Op position : {Op::BlockIndex, Op::ThreadIndex})
     for (unsigned axis = 0; axis < 3; ++axis)
       arguments.push_back(ir::emit(builder, position, builder.getInt32(axis)));
-  call_by_name(builder, "__heddle_report_fault", builder.getVoidTy(), arguments);
+  ir::call_by_name(builder, "__heddle_report_fault", builder.getVoidTy(), arguments);
 }
 
 void report_fault(const codegen::Kernel& kernel, CallInst& fault, EmitPointer report_buffer) {
@@ -40,14 +40,6 @@ void report_fault(const codegen::Kernel& kernel, CallInst& fault, EmitPointer re
 }
 
 } // namespace
-
-CallInst* call_by_name(IRBuilderBase& builder, StringRef name, Type* result,
-                       ArrayRef<Value*> arguments) {
-  const auto types = to_vector(map_range(arguments, [](Value* value) { return value->getType(); }));
-  Module& module = *builder.GetInsertBlock()->getModule();
-  return builder.CreateCall(
-      module.getOrInsertFunction(name, FunctionType::get(result, types, false)), arguments);
-}
 
 void emit_fault(const codegen::Kernel& kernel, IRBuilderBase& builder, FaultKind kind,
                 Value* report_buffer) {
@@ -68,9 +60,9 @@ void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer) {
       report_fault(kernel, *call, report_buffer);
     } else if (op == Op::Print) {
       IRBuilder<> builder(call);
-      ir::replace(*call, call_by_name(builder, "__heddle_report_print", call->getType(),
-                                      {report_buffer(builder), call->getArgOperand(0),
-                                       call->getArgOperand(1)}));
+      ir::replace(*call, ir::call_by_name(builder, "__heddle_report_print", call->getType(),
+                                          {report_buffer(builder), call->getArgOperand(0),
+                                           call->getArgOperand(1)}));
     }
   }
 }

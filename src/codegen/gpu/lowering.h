@@ -17,10 +17,6 @@ using EmitPointer = llvm::function_ref<llvm::Value*(llvm::IRBuilderBase&)>;
 /// Leaves: no Print or FailAssertion. A Trap now means only "end this thread".
 void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer);
 
-/// Calls a function of the device library, which has yet to be linked, or one of the driver's.
-llvm::CallInst* call_by_name(llvm::IRBuilderBase& builder, llvm::StringRef name, llvm::Type* result,
-                             llvm::ArrayRef<llvm::Value*> arguments);
-
 /// Reports a fault that the back end itself looks for, at the line of the kernel's definition.
 void emit_fault(const codegen::Kernel& kernel, llvm::IRBuilderBase& builder, FaultKind kind,
                 llvm::Value* report_buffer);

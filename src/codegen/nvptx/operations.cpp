@@ -95,10 +95,7 @@ private:
   Value* system_call(StringRef name, ArrayRef<Value*> more = {}) {
     SmallVector<Value*> arguments(call_.args());
     append_range(arguments, more);
-    const auto types = map_to_vector(arguments, [](Value* value) { return value->getType(); });
-    return builder_.CreateCall(call_.getModule()->getOrInsertFunction(
-                                   name, FunctionType::get(call_.getType(), types, false)),
-                               arguments);
+    return ir::call_by_name(builder_, name, call_.getType(), arguments);
   }
 
   CallInst& call_;

@@ -1,6 +1,5 @@
 #include "codegen/spirv/builtins.h"
 
-#include "codegen/gpu/lowering.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
@@ -84,7 +83,7 @@ CallInst* call_builtin(IRBuilderBase& builder, StringRef name, Type* result,
       fmt::format("_Z{}{}{}", name.size(), name.str(), arguments.empty() ? "v" : "");
   for (Value* argument : arguments)
     symbol += mangle(argument->getType(), result);
-  CallInst* call = gpu::call_by_name(builder, symbol, result, arguments);
+  CallInst* call = ir::call_by_name(builder, symbol, result, arguments);
   Function* callee = call->getCalledFunction();
   callee->addFnAttr(builtin_attribute, name);
   callee->setCallingConv(CallingConv::SPIR_FUNC);

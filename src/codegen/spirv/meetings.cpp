@@ -21,7 +21,7 @@ constexpr StringLiteral yield_name = "heddle.yield";
 
 void yield_before(Instruction& instruction) {
   IRBuilder<> builder(&instruction);
-  gpu::call_by_name(builder, yield_name, builder.getVoidTy(), {})->setConvergent();
+  ir::call_by_name(builder, yield_name, builder.getVoidTy())->setConvergent();
 }
 
 std::optional<Wait> wait_of(const Instruction& instruction) {
@@ -107,8 +107,8 @@ private:
                                  builder_.CreateMul(parity, word(sizeof(meeting::Tally))));
   }
   void clear_tally(Value* parity) {
-    gpu::call_by_name(builder_, "__heddle_meeting_clear", builder_.getVoidTy(),
-                      {tally(parity), thread_});
+    ir::call_by_name(builder_, "__heddle_meeting_clear", builder_.getVoidTy(),
+                     {tally(parity), thread_});
     ir::emit(builder_, Op::Barrier);
   }
 
@@ -155,13 +155,13 @@ private:
     builder_.SetInsertPoint(meet_);
     builder_.SetCurrentDebugLocation({});
     Value* parity = get(parity_);
-    gpu::call_by_name(
+    ir::call_by_name(
         builder_, "__heddle_meeting_post", builder_.getVoidTy(),
         {tally(parity), notices_, thread_, get(wait_), get(key_), get(value_), get(verdict_)});
     ir::emit(builder_, Op::Barrier);
-    set(verdict_, gpu::call_by_name(builder_, "__heddle_meeting_decide", word_,
-                                    {tally(parity), notices_, thread_, thread_count(builder_),
-                                     get(wait_), get(source_), result_}));
+    set(verdict_, ir::call_by_name(builder_, "__heddle_meeting_decide", word_,
+                                   {tally(parity), notices_, thread_, thread_count(builder_),
+                                    get(wait_), get(source_), result_}));
     set(parity_, builder_.CreateXor(parity, 1));
     clear_tally(get(parity_));
     BasicBlock* done = new_block("done");

@@ -1,6 +1,7 @@
 #include "frontend/array/numbers.h"
 
 #include "ir/dialect.h"
+#include "ir/rewrite.h"
 #include "protocol/dim3.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -30,29 +31,24 @@ Type* Numbers::memory_type(Dtype type) const {
   return itemsize(type) <= 2 ? builder_.getIntNTy(8 * itemsize(type)) : part_type(type);
 }
 
-Value* Numbers::call(const Twine& name, Type* result, ArrayRef<Value*> arguments) const {
-  const auto types = map_to_vector(arguments, [](Value* each) { return each->getType(); });
-  return builder_.CreateCall(builder_.GetInsertBlock()->getModule()->getOrInsertFunction(
-                                 name.str(), FunctionType::get(result, types, false)),
-                             arguments);
-}
-
 Value* Numbers::decode(Dtype type, Value* stored) const {
   if (type == bool_)
     return builder_.CreateIsNotNull(stored);
   if (!is_narrow_float(type))
     return stored;
   Value* word = builder_.CreateZExt(stored, builder_.getInt32Ty());
-  return type == float16 ? call("__heddle_half_to_float", builder_.getFloatTy(), word)
-                         : builder_.CreateBitCast(builder_.CreateShl(word, 16), part_type(type));
+  return type == float16
+             ? ir::call_by_name(builder_, "__heddle_half_to_float", builder_.getFloatTy(), word)
+             : builder_.CreateBitCast(builder_.CreateShl(word, 16), part_type(type));
 }
 
 Value* Numbers::encode(Dtype type, Value* part) const {
   Type* word = builder_.getInt32Ty();
   if (type == float16)
-    part = call("__heddle_half_from_float", word, part);
+    part = ir::call_by_name(builder_, "__heddle_half_from_float", word, part);
   else if (type == bfloat16)
-    part = call("__heddle_rounded_bfloat16", word, {builder_.getInt32(0), part}); // To nearest.
+    part = ir::call_by_name(builder_, "__heddle_rounded_bfloat16", word,
+                            {builder_.getInt32(0), part}); // To nearest.
   else if (type != bool_)
     return part;
   return builder_.CreateZExtOrTrunc(part, memory_type(type));
@@ -110,7 +106,7 @@ Value* Numbers::convert_part(Value* part, Dtype from, Dtype to) const {
     return is_signed_integer(from) ? builder_.CreateSIToFP(part, type)
                                    : builder_.CreateUIToFP(part, type);
   if (part->getType()->isDoubleTy() && is_narrow_float(to)) // So as to round only once.
-    return call("__heddle_odd_from_double", type, part);
+    return ir::call_by_name(builder_, "__heddle_odd_from_double", type, part);
   return builder_.CreateFPCast(part, type);
 }
 

@@ -38,10 +38,6 @@ public:
   /// The number that another lane of a whole warp has.
   Number shuffle(Number number, llvm::Value* lane) const;
 
-  /// Of the device library.
-  llvm::Value* call(const llvm::Twine& name, llvm::Type* result,
-                    llvm::ArrayRef<llvm::Value*> arguments) const;
-
 private:
   llvm::Value* decode(Dtype type, llvm::Value* stored) const;
   llvm::Value* encode(Dtype type, llvm::Value* part) const;

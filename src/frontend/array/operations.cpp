@@ -1,5 +1,6 @@
 #include "frontend/array/operations.h"
 
+#include "ir/rewrite.h"
 #include "support/error.h"
 
 namespace heddle::fusion {
@@ -80,8 +81,8 @@ private:
     const unsigned bits = std::max(32U, x_->getType()->getIntegerBitWidth());
     Type* word = builder_.getIntNTy(bits);
     Value* result = builder_.CreateTrunc(
-        Numbers(builder_).call("__heddle_array_pow" + Twine(bits), word,
-                               {builder_.CreateZExt(x_, word), builder_.CreateZExt(y_, word)}),
+        ir::call_by_name(builder_, "__heddle_array_pow" + Twine(bits), word,
+                         {builder_.CreateZExt(x_, word), builder_.CreateZExt(y_, word)}),
         x_->getType());
     Value* is_unit = builder_.CreateICmpEQ(emit(Abs), constant(1));
     return builder_.CreateSelect(builder_.CreateAnd(is_negative(y_), builder_.CreateNot(is_unit)),
@@ -114,8 +115,8 @@ private:
 /// `y` is null if the operation is unary.
 Value* emit_on_reals(IRBuilderBase& builder, Operation operation, Value* x, Value* y) {
   const auto call = [&](const char* prefix) {
-    return Numbers(builder).call(Twine(prefix) + name_of(operation) + suffix_for(x->getType()),
-                                 x->getType(), ArrayRef({x, y}).take_front(y ? 2 : 1));
+    return ir::call_by_name(builder, Twine(prefix) + name_of(operation) + suffix_for(x->getType()),
+                            x->getType(), ArrayRef({x, y}).take_front(y ? 2 : 1));
   };
   const auto unless_nan = [&](Value* takes_x) {
     return builder.CreateSelect(builder.CreateOr(takes_x, builder.CreateFCmpUNO(x, x)), x, y);
@@ -153,9 +154,10 @@ Number call_on_complex(IRBuilderBase& builder, Operation operation, ArrayRef<Num
       IRBuilder<>(&entry, entry.begin()).CreateAlloca(numbers.memory_type(type))};
   for (const Number& operand : operands)
     arguments.append({operand.real, operand.imaginary});
-  numbers.call(Twine("__heddle_complex_") + name_of(operation) +
-                   suffix_for(numbers.part_type(type)),
-               builder.getVoidTy(), arguments);
+  ir::call_by_name(builder,
+                   Twine("__heddle_complex_") + name_of(operation) +
+                       suffix_for(numbers.part_type(type)),
+                   builder.getVoidTy(), arguments);
   return numbers.load(type, arguments[0]);
 }
 
