@@ -39,6 +39,10 @@ void replace(Instruction& old, Value* replacement) {
   old.eraseFromParent();
 }
 
+void mark_invariant(Instruction& load) {
+  load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
+}
+
 CallInst* call_by_name(IRBuilderBase& builder, const Twine& name, Type* result,
                        ArrayRef<Value*> arguments) {
   const auto types = map_to_vector(arguments, [](Value* value) { return value->getType(); });

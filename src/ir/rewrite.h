@@ -10,6 +10,9 @@ namespace heddle::ir {
 /// Replaces `old` by `replacement`, which may be null if `old` has no uses.
 void replace(llvm::Instruction& old, llvm::Value* replacement);
 
+/// Promises that `load` gives the same value for as long as its block runs.
+void mark_invariant(llvm::Instruction& load);
+
 /// Calls a function of the device library or of a driver, and declares it if need be.
 llvm::CallInst* call_by_name(llvm::IRBuilderBase& builder, const llvm::Twine& name,
                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> arguments = {});

@@ -89,7 +89,7 @@ private:
         intrinsic(Intrinsic::amdgcn_implicitarg_ptr),
         builder_.getInt64(offset + (ir::axis_of(call) * sizeof(Element))));
     LoadInst* load = builder_.CreateLoad(builder_.getIntNTy(8 * sizeof(Element)), address);
-    load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module_.getContext(), {}));
+    ir::mark_invariant(*load);
     return word(load);
   }
 

@@ -2,6 +2,7 @@
 
 #include "codegen/cpu/gang.h"
 #include "codegen/host/context.h"
+#include "ir/rewrite.h"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -49,7 +50,7 @@ void apply_memory_spaces(Function& kernel) {
     const Value* address = accessed_address(instruction);
     const MemorySpace space = address ? space_of(*address) : MemorySpace::Unknown;
     if (space == MemorySpace::Arguments && isa<LoadInst>(instruction))
-      instruction.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(kernel.getContext(), {}));
+      ir::mark_invariant(instruction);
     else if (space == MemorySpace::Shared && instruction.isAtomic())
       setAtomicSyncScopeID(&instruction, SyncScope::SingleThread);
   }

@@ -83,7 +83,7 @@ void lower_variables(Module& module, EmitPointer table) {
         Type* pointer = builder.getPtrTy();
         LoadInst* entry = builder.CreateLoad(
             pointer, builder.CreateConstInBoundsGEP1_32(pointer, table(builder), *number));
-        entry->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module.getContext(), {}));
+        ir::mark_invariant(*entry);
         address = builder.CreateAddrSpaceCast(entry, variable.getType());
       }
       use.set(address);

@@ -32,7 +32,7 @@ void mark_constant_loads(Module& module) {
     const Value* object = getUnderlyingObject(load->getPointerOperand(), 0);
     const auto* variable = dyn_cast<GlobalVariable>(object);
     if (load->isSimple() && variable && variable->isConstant())
-      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module.getContext(), {}));
+      ir::mark_invariant(*load);
   }
 }
 
@@ -223,7 +223,7 @@ private:
 LoadInst* load_field(IRBuilderBase& builder, Type* type, Value* record, std::size_t offset) {
   LoadInst* load =
       builder.CreateLoad(type, builder.CreateInBoundsPtrAdd(record, builder.getInt64(offset)));
-  load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(builder.getContext(), {}));
+  ir::mark_invariant(*load);
   return load;
 }
 

@@ -3,6 +3,7 @@
 #include "codegen/gpu/lowering.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
+#include "ir/rewrite.h"
 #include "protocol/ptx.h"
 
 #include <llvm/Analysis/ValueTracking.h>
@@ -18,7 +19,7 @@ void mark_constant_loads(Module& module) {
     if (const auto* variable =
             dyn_cast<GlobalVariable>(getUnderlyingObject(load->getPointerOperand()));
         variable && variable->isConstant() && load->isSimple())
-      load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(module.getContext(), {}));
+      ir::mark_invariant(*load);
 }
 
 GlobalVariable* define_table(Module& module, unsigned entries) {
