@@ -108,6 +108,10 @@ bool is_warp_operation(const Instruction& instruction) {
   return op && is_warp_operation(*op);
 }
 
+bool is_collective(const Instruction& instruction) {
+  return is_barrier(instruction) || is_warp_operation(instruction);
+}
+
 FunctionType* type_of(Op op, LLVMContext& context) {
   SmallVector<Type*> types;
   for (const char code : info(op).signature)

@@ -67,6 +67,8 @@ std::optional<Op> op_of(const llvm::Value& value);
 
 bool is_barrier(const llvm::Instruction& instruction);
 bool is_warp_operation(const llvm::Instruction& instruction);
+/// Whether `instruction` is either: something that threads do together.
+bool is_collective(const llvm::Instruction& instruction);
 
 llvm::FunctionType* type_of(Op op, llvm::LLVMContext& context);
 

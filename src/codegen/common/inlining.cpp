@@ -13,9 +13,7 @@ namespace heddle::codegen {
 void choose_inlining(Module& module) {
   // Past this many instructions, copies of a function would take too long to compile.
   constexpr std::uint64_t largest_copied = 20'000;
-  const auto synchronising = ir::functions_reaching(module, [](const Instruction& instruction) {
-    return ir::is_barrier(instruction) || ir::is_warp_operation(instruction);
-  });
+  const auto synchronising = ir::functions_reaching(module, ir::is_collective);
   CallGraph graph(module);
   DenseMap<const Function*, std::uint64_t> inlined_size;
   for (auto cycle = scc_begin(&graph); !cycle.isAtEnd(); ++cycle) {

@@ -26,8 +26,7 @@ struct OptimiserSilencer final : DiagnosticHandler {
 };
 
 bool orders_threads(const Instruction& instruction) {
-  return ir::is_barrier(instruction) || ir::is_warp_operation(instruction) ||
-         isa<FenceInst>(instruction) || instruction.isVolatile();
+  return ir::is_collective(instruction) || isa<FenceInst>(instruction) || instruction.isVolatile();
 }
 
 /// Takes back what Clang promised LLVM of one thread, but is untrue with others running.
@@ -48,9 +47,7 @@ void allow_for_other_threads(Module& module) {
 
 /// Clang calls every function convergent, which holds back optimisation of those that are not.
 void narrow_convergence(Module& module) {
-  const auto convergent = ir::functions_reaching(module, [](const Instruction& instruction) {
-    return ir::is_barrier(instruction) || ir::is_warp_operation(instruction);
-  });
+  const auto convergent = ir::functions_reaching(module, ir::is_collective);
   for (Function& function : module) {
     if (const std::optional<ir::Op> op = ir::declared_op(function))
       ir::declare(module, *op);

@@ -26,7 +26,7 @@ std::optional<std::string> find_obstacle(Function& kernel) {
       if (variable && !variable->isStaticAlloca())
         return obstacle_at(*instruction, "there is a local array of variable size",
                            advice::variable_array);
-    } else if (ir::is_barrier(*instruction) || ir::is_warp_operation(*instruction)) {
+    } else if (ir::is_collective(*instruction)) {
       return obstacle_at(*instruction, "there is a barrier or warp operation under recursion",
                          advice::recursive_wait);
     }
