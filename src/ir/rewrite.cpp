@@ -1,6 +1,10 @@
 #include "ir/rewrite.h"
 
+#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/Analysis/LoopInfo.h>
+#include <llvm/IR/Dominators.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -85,6 +89,13 @@ void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
 
 void run_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
   run_pipeline(function, pipeline, machine);
+}
+
+void make_reducible(Function& function) {
+  ReversePostOrderTraversal<const Function*> order(&function);
+  // LLVM 22's fix-irreducible mishandles switches, and loses phi inputs in nested cycles.
+  if (containsIrreducibleCFG<const BasicBlock*>(order, LoopInfo(DominatorTree(function))))
+    run_passes(function, "lower-switch,reg2mem,fix-irreducible,mem2reg");
 }
 
 void prune(Module& module, function_ref<bool(const GlobalValue&)> keep) {

@@ -31,6 +31,9 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline,
 void run_passes(llvm::Function& function, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);
 
+/// Gives every loop one entry.
+void make_reducible(llvm::Function& function);
+
 /// Removes every function and variable that `keep` does not lead to.
 void prune(llvm::Module& module, llvm::function_ref<bool(const llvm::GlobalValue&)> keep);
 

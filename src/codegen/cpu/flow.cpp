@@ -4,7 +4,6 @@
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SetVector.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 
@@ -49,10 +48,7 @@ void add_edge(FlowNode& from, FlowNode& to) {
 
 void make_flow_canonical(Function& function) {
   ir::run_passes(function, "lower-switch");
-  ReversePostOrderTraversal<Function*> order(&function);
-  // LLVM 22's fix-irreducible loses phi inputs in nested cycles, so it is shown no phis.
-  if (containsIrreducibleCFG<const BasicBlock*>(order, LoopInfo(DominatorTree(function))))
-    ir::run_passes(function, "reg2mem,fix-irreducible,mem2reg");
+  ir::make_reducible(function);
   ir::run_passes(function, "loop-simplify,lcssa");
 }
 

@@ -6,7 +6,6 @@
 #include "ir/rewrite.h"
 
 #include <llvm/ADT/SCCIterator.h>
-#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/CallGraph.h>
 #include <llvm/Analysis/PostDominators.h>
 
@@ -25,11 +24,6 @@ const CallInst* find_recursive_call(Module& module) {
         if (is_contained(*cycle, graph[call->getCalledFunction()]))
           return call;
   return nullptr;
-}
-
-bool is_irreducible(Function& function) {
-  ReversePostOrderTraversal<const Function*> order(&function);
-  return containsIrreducibleCFG<const BasicBlock*>(order, LoopInfo(DominatorTree(function)));
 }
 
 /// Even one address may give threads different values, if another block is writing to it.
@@ -66,12 +60,6 @@ Status flatten(codegen::Kernel& kernel) {
   return {};
 }
 
-void make_reducible(Function& kernel) {
-  // fix-irreducible mishandles phis and switches.
-  if (is_irreducible(kernel))
-    ir::run_passes(kernel, "lower-switch,reg2mem,fix-irreducible,mem2reg");
-}
-
 void simplify_flow(Function& kernel) {
   ir::run_passes(kernel, "lower-switch");
   removeUnreachableBlocks(kernel);
@@ -81,7 +69,7 @@ void simplify_flow(Function& kernel) {
     else if (ir::op_of(*instruction) == Op::Trap)
       instruction->eraseFromParent();
   }
-  make_reducible(kernel);
+  ir::make_reducible(kernel);
   ir::run_passes(kernel, "mergereturn");
 }
 

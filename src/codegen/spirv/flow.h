@@ -8,9 +8,6 @@ namespace heddle::spirv {
 /// Inlines every call. Refuses recursion.
 Status flatten(codegen::Kernel& kernel);
 
-/// Gives every loop one entry.
-void make_reducible(llvm::Function& kernel);
-
 /// Leaves: no switch, no irreducible loop, no Trap and nothing unreachable: such a thread returns.
 void simplify_flow(llvm::Function& kernel);
 

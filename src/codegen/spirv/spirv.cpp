@@ -42,7 +42,7 @@ Status prepare(Kernel& kernel, const ir::DeviceLibrary& library) {
   HEDDLE_TRY(kernel.complete(library));
   ir::read_arguments_from_buffer(kernel.function(), Align(argument_alignment));
   HEDDLE_TRY(flatten(kernel));
-  make_reducible(kernel.function());
+  ir::make_reducible(kernel.function());
   insert_yields(kernel.function());
   codegen::compute_shuffle_sources(module);
 
