@@ -7,6 +7,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 namespace heddle::ir {
 
@@ -89,6 +90,14 @@ void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
 
 void run_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
   run_pipeline(function, pipeline, machine);
+}
+
+std::vector<Instruction*> in_dominance_order(Function& function) {
+  removeUnreachableBlocks(function);
+  std::vector<Instruction*> order;
+  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
+    append_range(order, make_pointer_range(*block));
+  return order;
 }
 
 void make_reducible(Function& function) {

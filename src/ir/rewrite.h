@@ -5,6 +5,8 @@
 #include <llvm/IR/Module.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include <vector>
+
 namespace heddle::ir {
 
 /// Replaces `old` by `replacement`, which may be null if `old` has no uses.
@@ -30,6 +32,10 @@ void run_passes(llvm::Module& module, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);
 void run_passes(llvm::Function& function, llvm::StringRef pipeline,
                 llvm::TargetMachine* machine = nullptr);
+
+/// Removes unreachable blocks, and lists the instructions, each after those that it uses, phis
+/// aside.
+std::vector<llvm::Instruction*> in_dominance_order(llvm::Function& function);
 
 /// Gives every loop one entry.
 void make_reducible(llvm::Function& function);

@@ -2,11 +2,9 @@
 
 #include "ir/rewrite.h"
 
-#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace heddle::cpu {
@@ -20,15 +18,6 @@ unsigned lanes_of(const Type* type) {
   return vector ? vector->getNumElements() : 0;
 }
 
-/// Every reachable instruction, each after those that it uses, phis aside.
-std::vector<Instruction*> in_dominance_order(Function& function) {
-  removeUnreachableBlocks(function);
-  std::vector<Instruction*> order;
-  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
-    append_range(order, make_pointer_range(*block));
-  return order;
-}
-
 void erase_all(ArrayRef<Instruction*> replaced) {
   for (Instruction* instruction : replaced)
     ir::replace(*instruction, PoisonValue::get(instruction->getType()));
@@ -40,7 +29,7 @@ public:
       : function_(function), lanes_(lanes), builder_(function.getContext()) {}
 
   void run() {
-    for (Instruction* instruction : in_dominance_order(function_)) {
+    for (Instruction* instruction : ir::in_dominance_order(function_)) {
       if (!is_wide(instruction) &&
           none_of(instruction->operands(), [&](Value* operand) { return is_wide(operand); }))
         continue;
@@ -315,7 +304,7 @@ void hold_masks_as_integers(Function& function, unsigned lanes) {
   };
 
   std::vector<Instruction*> replaced;
-  for (Instruction* instruction : in_dominance_order(function)) {
+  for (Instruction* instruction : ir::in_dominance_order(function)) {
     builder.SetInsertPoint(instruction);
     const bool is_mask = instruction->getType() == mask_type;
     if (Value* result = is_mask ? logic_on_integers(*instruction) : nullptr) {

@@ -1,22 +1,20 @@
 #include "codegen/spirv/retyping.h"
 
 #include "codegen/gpu/lowering.h"
+#include "ir/rewrite.h"
 
 namespace heddle::spirv {
 
 using namespace llvm;
 
 Status Retyping::run() {
-  Function& function = kernel_.function();
-  removeUnreachableBlocks(function);
   SmallVector<Instruction*> old;
-  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&function))
-    for (Instruction& instruction : *block)
-      if (is_retyped(&instruction) ||
-          any_of(isa<CallInst>(instruction) ? cast<CallInst>(instruction).args()
-                                            : instruction.operands(),
-                 [&](Value* operand) { return is_retyped(operand); }))
-        old.push_back(&instruction);
+  for (Instruction* instruction : ir::in_dominance_order(kernel_.function())) {
+    auto* call = dyn_cast<CallInst>(instruction);
+    if (is_retyped(instruction) || any_of(call ? call->args() : instruction->operands(),
+                                          [&](Value* operand) { return is_retyped(operand); }))
+      old.push_back(instruction);
+  }
 
   for (Instruction* instruction : old) {
     builder_.SetInsertPoint(instruction);
