@@ -44,6 +44,11 @@ void replace(Instruction& old, Value* replacement) {
   old.eraseFromParent();
 }
 
+void erase_all(ArrayRef<Instruction*> instructions) {
+  for (Instruction* instruction : instructions)
+    replace(*instruction, PoisonValue::get(instruction->getType()));
+}
+
 void mark_invariant(Instruction& load) {
   load.setMetadata(LLVMContext::MD_invariant_load, MDNode::get(load.getContext(), {}));
 }

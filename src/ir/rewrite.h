@@ -12,6 +12,9 @@ namespace heddle::ir {
 /// Replaces `old` by `replacement`, which may be null if `old` has no uses.
 void replace(llvm::Instruction& old, llvm::Value* replacement);
 
+/// Erases instructions that only each other use.
+void erase_all(llvm::ArrayRef<llvm::Instruction*> instructions);
+
 /// Promises that `load` gives the same value for as long as its block runs.
 void mark_invariant(llvm::Instruction& load);
 

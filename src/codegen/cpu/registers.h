@@ -1,5 +1,5 @@
-// The last steps from a gang's vectors to the processor's. LLVM can do both, but it makes poor code
-// of masks that are wider than a register or that live across blocks.
+// The last steps from a gang's vectors to the processor's. LLVM could take them itself, but it
+// makes poor code of masks that are wider than a register or that live across blocks.
 #pragma once
 
 #include <llvm/IR/Function.h>

@@ -18,11 +18,6 @@ unsigned lanes_of(const Type* type) {
   return vector ? vector->getNumElements() : 0;
 }
 
-void erase_all(ArrayRef<Instruction*> replaced) {
-  for (Instruction* instruction : replaced)
-    ir::replace(*instruction, PoisonValue::get(instruction->getType()));
-}
-
 class VectorSplitter {
 public:
   VectorSplitter(Function& function, unsigned lanes)
@@ -42,7 +37,7 @@ public:
     for (Instruction* instruction : replaced_)
       if (auto* phi = dyn_cast<PHINode>(instruction))
         fill_phi(*phi);
-    erase_all(replaced_);
+    ir::erase_all(replaced_);
   }
 
 private:
@@ -236,97 +231,5 @@ private:
 } // namespace
 
 void split_vectors(Function& function, unsigned lanes) { VectorSplitter(function, lanes).run(); }
-
-void hide_compared_addresses(Function& function) {
-  for (Instruction* instruction : ir::collect(function)) {
-    Use* addresses =
-        isa<ICmpInst, PtrToIntInst>(instruction) ? &instruction->getOperandUse(0) : nullptr;
-    auto* type = addresses ? dyn_cast<VectorType>(addresses->get()->getType()) : nullptr;
-    if (!type || !type->getElementType()->isPointerTy())
-      continue;
-    IRBuilder<> builder(instruction);
-    Type* integers = type->getWithNewType(builder.getInt64Ty());
-    Value* reals = builder.CreateBitCast(builder.CreatePtrToInt(*addresses, integers),
-                                         type->getWithNewType(builder.getDoubleTy()));
-    Value* hidden =
-        builder.CreateBitCast(builder.CreateArithmeticFence(reals, reals->getType()), integers);
-    const auto* compare = dyn_cast<ICmpInst>(instruction);
-    ir::replace(*instruction,
-                compare
-                    ? builder.CreateICmp(compare->getPredicate(), hidden,
-                                         builder.CreatePtrToInt(compare->getOperand(1), integers))
-                    : builder.CreateZExtOrTrunc(hidden, instruction->getType()));
-  }
-}
-
-void keep_indices_narrow(Function& function) {
-  for (IntrinsicInst* call : ir::collect<IntrinsicInst>(function)) {
-    const Intrinsic::ID id = call->getIntrinsicID();
-    if (id != Intrinsic::masked_gather && id != Intrinsic::masked_scatter)
-      continue;
-    Use& addresses = call->getArgOperandUse(id == Intrinsic::masked_scatter ? 1 : 0);
-    auto* step = dyn_cast<GetElementPtrInst>(addresses);
-    using namespace PatternMatch;
-    if (Value* narrow = nullptr; step && step->getNumIndices() == 1 &&
-                                 match(step->getOperand(1), m_SExtLike(m_Value(narrow))))
-      addresses.set(IRBuilder<>(call).CreateGEP(step->getSourceElementType(),
-                                                step->getPointerOperand(), narrow));
-  }
-}
-
-void hold_masks_as_integers(Function& function, unsigned lanes) {
-  IRBuilder<> builder(function.getContext());
-  Type* mask_type = FixedVectorType::get(builder.getInt1Ty(), lanes);
-  Type* held_type = FixedVectorType::get(builder.getInt32Ty(), lanes);
-  DenseMap<Value*, Value*> held;
-  const auto integers = [&](Value* mask) {
-    return isa<Constant>(mask) ? builder.CreateSExt(mask, held_type) : held.at(mask);
-  };
-  // Null unless `instruction` is logic on masks, which can be done on the integers.
-  const auto logic_on_integers = [&](Instruction& instruction) -> Value* {
-    const auto operand = [&](unsigned position) {
-      return integers(instruction.getOperand(position));
-    };
-    if (isa<PHINode>(instruction))
-      return builder.CreatePHI(held_type, 0);
-    if (isa<FreezeInst>(instruction))
-      return builder.CreateFreeze(operand(0));
-    if (instruction.isBitwiseLogicOp())
-      return builder.CreateBinOp(cast<BinaryOperator>(instruction).getOpcode(), operand(0),
-                                 operand(1));
-    if (!isa<SelectInst>(instruction))
-      return nullptr;
-    if (instruction.getOperand(0)->getType() != mask_type)
-      return builder.CreateSelect(instruction.getOperand(0), operand(1), operand(2));
-    return builder.CreateOr(
-        builder.CreateAnd(operand(0), builder.CreateFreeze(operand(1))),
-        builder.CreateAnd(builder.CreateNot(operand(0)), builder.CreateFreeze(operand(2))));
-  };
-
-  std::vector<Instruction*> replaced;
-  for (Instruction* instruction : ir::in_dominance_order(function)) {
-    builder.SetInsertPoint(instruction);
-    const bool is_mask = instruction->getType() == mask_type;
-    if (Value* result = is_mask ? logic_on_integers(*instruction) : nullptr) {
-      held[instruction] = result;
-      replaced.push_back(instruction);
-      continue;
-    }
-    for (Use& operand : instruction->operands())
-      if (Value* mask = held.lookup(operand))
-        operand.set(builder.CreateIsNeg(mask));
-    if (is_mask) {
-      builder.SetInsertPoint(instruction->getNextNode());
-      held[instruction] = builder.CreateSExt(instruction, held_type);
-    }
-  }
-  for (Instruction* instruction : replaced)
-    if (auto* phi = dyn_cast<PHINode>(instruction))
-      for (const auto [value, block] : zip(phi->incoming_values(), phi->blocks())) {
-        builder.SetInsertPoint(block->getTerminator());
-        cast<PHINode>(held.at(phi))->addIncoming(integers(value), block);
-      }
-  erase_all(replaced);
-}
 
 } // namespace heddle::cpu
