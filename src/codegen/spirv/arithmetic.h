@@ -6,9 +6,6 @@
 
 namespace heddle::spirv {
 
-/// Whether OpenCL has an exact equivalent of `instruction`, which calls an intrinsic.
-bool is_native_intrinsic(const llvm::Instruction& instruction);
-
 /// Spells out, in plain instructions, the arithmetic that SPIR-V lacks or does less exactly.
 ///
 /// Needs:  arithmetic on vectors already done by element.

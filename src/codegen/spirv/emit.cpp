@@ -2,8 +2,8 @@
 
 #include "codegen/common/machine_code.h"
 #include "codegen/gpu/lowering.h"
-#include "codegen/spirv/arithmetic.h"
 #include "codegen/spirv/builtins.h"
+#include "codegen/spirv/intrinsics.h"
 #include "codegen/spirv/retyping.h"
 #include "ir/rewrite.h"
 #include "support/files.h"
