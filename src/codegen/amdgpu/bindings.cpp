@@ -1,6 +1,6 @@
 #include "codegen/amdgpu/bindings.h"
 
-#include "ir/dialect.h"
+#include "codegen/gpu/lowering.h"
 #include "protocol/amd_abi.h"
 
 #include <llvm/Support/AMDGPUAddrSpace.h>
@@ -10,10 +10,7 @@ namespace heddle::amdgpu {
 using namespace llvm;
 
 BindingsVariable::BindingsVariable(Module& module) {
-  unsigned count = 0;
-  for (const GlobalVariable& variable : module.globals())
-    if (const std::optional<unsigned> number = ir::variable_number(variable))
-      count = std::max(count, *number + 1);
+  const unsigned count = gpu::variable_table_size(module);
   Type* bytes = ArrayType::get(Type::getInt8Ty(module.getContext()),
                                sizeof(amd::Bindings) + (count * sizeof(std::byte*)));
   variable_ = new GlobalVariable(module, bytes, /*isConstant=*/true, GlobalValue::ExternalLinkage,

@@ -1,5 +1,6 @@
 #include "codegen/amdgpu/memory.h"
 
+#include "codegen/gpu/lowering.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
@@ -91,17 +92,6 @@ void copy_structs_in_callee(Function& function) {
   }
 }
 
-void move_to_constant_space(GlobalVariable& variable) {
-  auto* moved =
-      new GlobalVariable(*variable.getParent(), variable.getValueType(),
-                         /*isConstant=*/true, variable.getLinkage(), variable.getInitializer(), "",
-                         &variable, GlobalValue::NotThreadLocal, AMDGPUAS::CONSTANT_ADDRESS);
-  moved->copyAttributesFrom(&variable);
-  moved->takeName(&variable);
-  variable.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
-  variable.eraseFromParent();
-}
-
 } // namespace
 
 void place_memory(Function& kernel) {
@@ -115,7 +105,7 @@ void place_memory(Function& kernel) {
       copy_structs_in_callee(function);
   for (GlobalVariable& variable : make_early_inc_range(module.globals()))
     if (ir::is_in(variable, ir::Space::Generic) && variable.hasInitializer())
-      move_to_constant_space(variable);
+      gpu::move_to_space(variable, AMDGPUAS::CONSTANT_ADDRESS);
 }
 
 void define_shared_variables(Module& module) {

@@ -67,6 +67,14 @@ void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer) {
   }
 }
 
+unsigned variable_table_size(const Module& module) {
+  unsigned entries = 0;
+  for (const GlobalVariable& variable : module.globals())
+    if (const std::optional<unsigned> number = ir::variable_number(variable))
+      entries = std::max(entries, *number + 1);
+  return entries;
+}
+
 void lower_variables(Module& module, EmitPointer table) {
   for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
     const std::optional<unsigned> number = ir::variable_number(variable);
@@ -90,6 +98,17 @@ void lower_variables(Module& module, EmitPointer table) {
     }
     variable.eraseFromParent();
   }
+}
+
+void move_to_space(GlobalVariable& variable, unsigned space) {
+  auto* moved = new GlobalVariable(*variable.getParent(), variable.getValueType(),
+                                   /*isConstant=*/true, variable.getLinkage(),
+                                   variable.hasInitializer() ? variable.getInitializer() : nullptr,
+                                   "", &variable, GlobalValue::NotThreadLocal, space);
+  moved->copyAttributesFrom(&variable);
+  moved->takeName(&variable);
+  variable.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
+  variable.eraseFromParent();
 }
 
 tl::unexpected<Error> not_supported(const codegen::Kernel& kernel, const Instruction& instruction,

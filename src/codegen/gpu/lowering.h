@@ -21,11 +21,17 @@ void lower_reports(codegen::Kernel& kernel, EmitPointer report_buffer);
 void emit_fault(const codegen::Kernel& kernel, llvm::IRBuilderBase& builder, FaultKind kind,
                 llvm::Value* report_buffer);
 
+/// How many entries a table needs for the runtime's variables that `module` uses.
+unsigned variable_table_size(const llvm::Module& module);
+
 /// Reaches the variables that the runtime owns through a table of their addresses, in the order of
 /// Image::variables.
 ///
 /// Leaves: none of those variables. Each use is a generic pointer from the table.
 void lower_variables(llvm::Module& module, EmitPointer table);
+
+/// Replaces `variable` by a constant in another address space.
+void move_to_space(llvm::GlobalVariable& variable, unsigned space);
 
 /// Refuses a kernel because `instruction` needs `feature`, such as "double precision".
 [[nodiscard]] tl::unexpected<Error> not_supported(const codegen::Kernel& kernel,

@@ -33,29 +33,19 @@ GlobalVariable* define_table(Module& module, unsigned entries) {
 } // namespace
 
 void move_constants_to_global(Module& module) {
-  for (GlobalVariable& variable : make_early_inc_range(module.globals())) {
-    if (!ir::is_in(variable, ir::Space::Constant) || !ir::variable_number(variable))
-      continue;
-    auto* moved = new GlobalVariable(module, variable.getValueType(), /*isConstant=*/true,
-                                     GlobalValue::ExternalLinkage, nullptr, "", &variable,
-                                     GlobalValue::NotThreadLocal, to_underlying(ir::Space::Global));
-    moved->copyAttributesFrom(&variable);
-    moved->takeName(&variable);
-    variable.replaceAllUsesWith(ConstantExpr::getAddrSpaceCast(moved, variable.getType()));
-    variable.eraseFromParent();
-  }
+  for (GlobalVariable& variable : make_early_inc_range(module.globals()))
+    if (ir::is_in(variable, ir::Space::Constant) && ir::variable_number(variable))
+      gpu::move_to_space(variable, to_underlying(ir::Space::Global));
 }
 
 void place_variables(Module& module) {
-  unsigned entries = 0;
   for (GlobalVariable& variable : module.globals()) {
-    if (const std::optional<unsigned> number = ir::variable_number(variable))
-      entries = std::max(entries, *number + 1);
     if (ir::is_in(variable, ir::Space::Shared) && variable.getName() != ir::dynamic_shared_name) {
       variable.setInitializer(UndefValue::get(variable.getValueType()));
       variable.setLinkage(GlobalValue::InternalLinkage);
     }
   }
+  const unsigned entries = gpu::variable_table_size(module);
   if (entries == 0)
     return;
   mark_constant_loads(module);
