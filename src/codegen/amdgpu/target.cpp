@@ -1,5 +1,7 @@
 #include "codegen/amdgpu/target.h"
 
+#include "codegen/common/machine_code.h"
+
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 #include <llvm/TargetParser/TargetParser.h>
@@ -19,14 +21,12 @@ Expected<Target> Target::create(const std::string& processor) {
   LLVMInitializeAMDGPUAsmPrinter();
 
   const Triple triple("amdgcn-amd-amdhsa");
-  std::string problem;
-  const llvm::Target* architecture = TargetRegistry::lookupTarget(triple, problem);
-  HEDDLE_ASSERT(architecture);
+
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Standard;
   Target target;
   target.wavefront_lanes = AMDGPU::getArchAttrAMDGCN(kind) & AMDGPU::FEATURE_WAVE32 ? 32 : 64;
-  target.machine.reset(architecture->createTargetMachine(
+  target.machine.reset(codegen::target_for(triple).createTargetMachine(
       triple, processor, fmt::format("+wavefrontsize{}", target.wavefront_lanes), options,
       Reloc::PIC_, std::nullopt, CodeGenOptLevel::Aggressive));
   return target;

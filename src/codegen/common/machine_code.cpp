@@ -9,6 +9,7 @@
 #include <llvm/IR/LegacyPassManager.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
+#include <llvm/MC/TargetRegistry.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -57,6 +58,13 @@ Expected<MachineCode> generate(Module& module, TargetMachine& machine, CodeGenFi
 }
 
 } // namespace
+
+const Target& target_for(const Triple& triple) {
+  std::string problem;
+  const Target* target = TargetRegistry::lookupTarget(triple, problem);
+  HEDDLE_ASSERT(target);
+  return *target;
+}
 
 Expected<ObjectFile> emit_object(Module& module, TargetMachine& machine) {
   const MachineCode code = HEDDLE_TRY(generate(module, machine, CodeGenFileType::ObjectFile));

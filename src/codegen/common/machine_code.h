@@ -9,6 +9,9 @@
 
 namespace heddle::codegen {
 
+/// LLVM's code generator for `triple`, which the caller has initialised.
+const llvm::Target& target_for(const llvm::Triple& triple);
+
 struct ObjectFile {
   Bytes bytes;
   std::uint64_t frame_bytes = 0; ///< The stack frames of all its functions together.

@@ -1,5 +1,7 @@
 #include "codegen/nvptx/target.h"
 
+#include "codegen/common/machine_code.h"
+
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -33,16 +35,14 @@ std::unique_ptr<TargetMachine> make_machine(const ptx::Target& target) {
   LLVMInitializeNVPTXAsmPrinter();
 
   const Triple triple("nvptx64-nvidia-cuda");
-  std::string problem;
-  const llvm::Target* nvptx = TargetRegistry::lookupTarget(triple, problem);
-  HEDDLE_ASSERT(nvptx);
+
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Standard; // The front end has applied -fmad.
   // Without the feature, LLVM writes the oldest version that knows the architecture.
-  return std::unique_ptr<TargetMachine>(
-      nvptx->createTargetMachine(triple, fmt::format("sm_{}", choose_architecture(target)),
-                                 fmt::format("+ptx{}", target.version), options, std::nullopt,
-                                 std::nullopt, CodeGenOptLevel::Aggressive));
+  return std::unique_ptr<TargetMachine>(codegen::target_for(triple).createTargetMachine(
+      triple, fmt::format("sm_{}", choose_architecture(target)),
+      fmt::format("+ptx{}", target.version), options, std::nullopt, std::nullopt,
+      CodeGenOptLevel::Aggressive));
 }
 
 void adopt_machine(Module& module, const TargetMachine& machine, bool flush_subnormals) {

@@ -118,11 +118,9 @@ Expected<Bytes> emit_spirv(codegen::Kernel& kernel, bool uses_sub_groups) {
   // Shuffles need version 1.3; all else is in 1.2, which every driver that reads SPIR-V knows.
   const Triple triple(uses_sub_groups ? "spirv64v1.3-unknown-unknown"
                                       : "spirv64v1.2-unknown-unknown");
-  std::string problem;
-  const Target* target = TargetRegistry::lookupTarget(triple, problem);
-  HEDDLE_ASSERT(target);
+
   // The driver optimises, and LLVM's own passes would undo the legalising.
-  const std::unique_ptr<TargetMachine> machine(target->createTargetMachine(
+  const std::unique_ptr<TargetMachine> machine(codegen::target_for(triple).createTargetMachine(
       triple, "", "", TargetOptions(), std::nullopt, std::nullopt, CodeGenOptLevel::None));
 
   Module& module = kernel.module();
