@@ -8,8 +8,6 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
-#include <llvm/Linker/Linker.h>
-#include <llvm/Transforms/IPO/Internalize.h>
 
 namespace heddle::ir {
 
@@ -130,11 +128,7 @@ Status DeviceLibrary::link_into(Module& module) const {
   std::unique_ptr<Module> library = HEDDLE_TRY(open_lazily(bitcode_, module.getContext()));
   library->setTargetTriple(module.getTargetTriple());
   library->setDataLayout(module.getDataLayout());
-  const auto make_internal = [](Module& linked, const StringSet<>& added) {
-    internalizeModule(linked,
-                      [&](const GlobalValue& symbol) { return !added.contains(symbol.getName()); });
-  };
-  if (Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, make_internal))
+  if (!link_needed(module, std::move(library)))
     return user_error(ErrorCode::CompileFailed, "Heddle's device library cannot be linked");
   return {};
 }

@@ -5,7 +5,9 @@
 #include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/Linker/Linker.h>
 #include <llvm/Passes/PassBuilder.h>
+#include <llvm/Transforms/IPO/Internalize.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
 
@@ -110,6 +112,14 @@ void make_reducible(Function& function) {
   // LLVM 22's fix-irreducible mishandles switches, and loses phi inputs in nested cycles.
   if (containsIrreducibleCFG<const BasicBlock*>(order, LoopInfo(DominatorTree(function))))
     run_passes(function, "lower-switch,reg2mem,fix-irreducible,mem2reg");
+}
+
+bool link_needed(Module& module, std::unique_ptr<Module> library) {
+  const auto make_internal = [](Module& linked, const StringSet<>& added) {
+    internalizeModule(linked,
+                      [&](const GlobalValue& symbol) { return !added.contains(symbol.getName()); });
+  };
+  return !Linker::linkModules(module, std::move(library), Linker::LinkOnlyNeeded, make_internal);
 }
 
 void prune(Module& module, function_ref<bool(const GlobalValue&)> keep) {

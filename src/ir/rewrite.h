@@ -43,6 +43,9 @@ std::vector<llvm::Instruction*> in_dominance_order(llvm::Function& function);
 /// Gives every loop one entry.
 void make_reducible(llvm::Function& function);
 
+/// Adds to `module` what it needs of `library`, as internal symbols. False if that fails.
+[[nodiscard]] bool link_needed(llvm::Module& module, std::unique_ptr<llvm::Module> library);
+
 /// Removes every function and variable that `keep` does not lead to.
 void prune(llvm::Module& module, llvm::function_ref<bool(const llvm::GlobalValue&)> keep);
 

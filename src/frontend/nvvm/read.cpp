@@ -4,6 +4,7 @@
 #include "frontend/cpp/pack.h"
 #include "frontend/nvvm/intrinsics.h"
 #include "ir/dialect.h"
+#include "ir/rewrite.h"
 #include "support/files.h"
 
 #include <llvm/AsmParser/LLParser.h>
@@ -14,7 +15,6 @@
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
-#include <llvm/Transforms/IPO/Internalize.h>
 
 namespace heddle::nvvm {
 
@@ -83,13 +83,8 @@ Status link_into(Module& program, const NvvmModule& source) {
         diagnostic->print(printer);
       },
       &problem);
-  const auto hide = [](Module& linked, const StringSet<>& added) {
-    internalizeModule(linked,
-                      [&](const GlobalValue& symbol) { return !added.contains(symbol.getName()); });
-  };
-  const bool failed =
-      source.is_lazy ? Linker::linkModules(program, std::move(module), Linker::LinkOnlyNeeded, hide)
-                     : Linker::linkModules(program, std::move(module));
+  const bool failed = source.is_lazy ? !ir::link_needed(program, std::move(module))
+                                     : Linker::linkModules(program, std::move(module));
   program.getContext().setDiagnosticHandlerCallBack([](const DiagnosticInfo*, void*) {});
   if (failed)
     return invalid(source, problem);
