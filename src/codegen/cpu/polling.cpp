@@ -66,11 +66,11 @@ bool may_be_waiting(const Loop& loop, const DominatorTree& dominators, const Loo
 
 } // namespace
 
-bool yield_in_polling_loops(host::Kernel& kernel) {
+void yield_in_polling_loops(host::Kernel& kernel) {
   Function& function = kernel.function();
   const auto signalling = ir::functions_reaching(kernel.module(), ir::is_signalling_access);
   if (!signalling.contains(&function))
-    return false;
+    return;
   make_flow_canonical(function);
   const DominatorTree dominators(function);
   const LoopInfo loops(dominators);
@@ -85,7 +85,6 @@ bool yield_in_polling_loops(host::Kernel& kernel) {
     IRBuilder<> builder(SplitBlockPredecessors(header, latch, "")->getTerminator());
     emit_marker(builder, Marker::Yield, builder.getVoidTy());
   }
-  return !back_edges.empty();
 }
 
 } // namespace heddle::cpu

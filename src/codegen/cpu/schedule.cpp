@@ -327,14 +327,13 @@ private:
 
 } // namespace
 
-Function* schedule_regions(host::Kernel& kernel, const Regions& regions, const Shapes& shapes) {
+void schedule_regions(host::Kernel& kernel, const Regions& regions, const Shapes& shapes) {
   Function* entry = declare_entry(kernel.function());
   Scheduler scheduler(kernel, regions, shapes, *entry);
   if (shapes.step() == Level::Block)
     scheduler.run_in_step();
   else
     scheduler.run_independently();
-  return entry;
 }
 
 } // namespace heddle::cpu

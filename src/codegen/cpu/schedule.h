@@ -12,7 +12,6 @@ namespace heddle::cpu {
 /// next. Otherwise each lane has its own resume point. The block is then swept repeatedly, for the
 /// lanes that have yielded or are meeting while there are any, and else for those that wait at
 /// barriers.
-llvm::Function* schedule_regions(host::Kernel& kernel, const Regions& regions,
-                                 const Shapes& shapes);
+void schedule_regions(host::Kernel& kernel, const Regions& regions, const Shapes& shapes);
 
 } // namespace heddle::cpu
