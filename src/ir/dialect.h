@@ -3,6 +3,7 @@
 //
 // - Each Op is a function of include/heddle/kernel/dialect.h, which says what it means.
 // - A kernel is an external function with the attribute "heddle.kernel". Structs arrive byval.
+// - A kernel's attribute "nvvm.maxntid", if it has one, is the most threads that a block may have.
 // - A global variable's address space is its Space. A variable that the runtime owns carries its
 //   number in the image; all others are constants that code may copy freely.
 // - Every call is direct. A function pointer is a small integer; a call through one is a switch.

@@ -30,8 +30,7 @@ enum KernelParameter : std::uint8_t { ArgumentsParameter, BlockParameter, Shared
 ///
 /// Needs:  a kernel that reads the argument buffer.
 /// Leaves: barriers, warp operations and arithmetic as the only other Ops, and constants as the
-/// only
-///         global variables. Returns the bytes of shared memory before the dynamic part.
+///         only global variables. Returns the bytes of shared memory before the dynamic part.
 std::uint32_t lower_context(llvm::Function& kernel, bool keep_thread_implicit);
 
 } // namespace heddle::host

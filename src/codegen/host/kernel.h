@@ -10,8 +10,7 @@ class Kernel : public codegen::Kernel {
 public:
   /// Needs:  a linked image.
   /// Leaves: the device library linked in; any checks added; the target set; `function()` reading
-  /// its parameters from
-  ///         the argument buffer.
+  ///         its parameters from the argument buffer.
   static Expected<Kernel> open(const CompileRequest& request, const ir::DeviceLibrary& library);
 
   const Target& target() const { return target_; }

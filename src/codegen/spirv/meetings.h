@@ -23,8 +23,7 @@ const llvm::Instruction* find_need_for_meetings(llvm::Function& kernel, const Ab
 
 /// Needs:  a flat kernel with one return; only shuffles by index.
 /// Leaves: no yield or warp operation; plain barriers that whole blocks reach together; calls of
-/// the
-///         device library, not yet linked; values in allocas.
+///         the device library, not yet linked; values in allocas.
 void lower_to_meetings(codegen::Kernel& kernel, llvm::Value* report_buffer);
 
 } // namespace heddle::spirv
