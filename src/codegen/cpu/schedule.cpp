@@ -1,7 +1,7 @@
 #include "codegen/cpu/schedule.h"
 
 #include "codegen/cpu/linearise.h"
-#include "codegen/cpu/meetings.h"
+#include "codegen/cpu/meeting_place.h"
 #include "codegen/cpu/slot_storage.h"
 #include "codegen/cpu/widen.h"
 #include "codegen/host/context.h"
