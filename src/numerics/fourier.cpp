@@ -75,8 +75,7 @@ Fourier in_place_after(Fourier fourier) {
 void transform(const Fourier& given, const Options& options) {
   if (std::ranges::count(given.batch, 0, &Fourier::Axis::extent) != 0)
     return;
-  const auto run = works_in_place(options) && prefers_long_runs(options) ? transform_on_host
-                                                                         : transform_with_kernels;
+  const auto run = suits_host_libraries(options) ? transform_on_host : transform_with_kernels;
   const std::size_t last = given.transformed.size() - 1;
   if (given.kind != Kind::ToReal || last == 0) {
     run(along(given, last, given.kind), options);

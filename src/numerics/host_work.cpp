@@ -32,12 +32,9 @@ Status attempt(const std::function<void()>& task) {
 
 } // namespace
 
-bool works_in_place(const Options& options) {
-  return native::is_open_to_host(native::choose_stream(options).device());
-}
-
-bool prefers_long_runs(const Options& options) {
-  return native::choose_stream(options).device().prefers_long_runs();
+bool suits_host_libraries(const Options& options) {
+  const native::Device device = native::choose_stream(options).device();
+  return native::is_open_to_host(device) && device.prefers_long_runs();
 }
 
 unsigned host_threads() {
@@ -63,8 +60,8 @@ std::optional<BlasOperand> as_blas_operand(const Matrix& matrix) {
 }
 
 HostWork::HostWork(const Options& options)
-    : options_(native::detail::settle(options, nullptr)), is_in_place_(works_in_place(options_)),
-      scratch_(options_) {}
+    : options_(native::detail::settle(options, nullptr)),
+      is_in_place_(native::is_open_to_host(options_.stream->device())), scratch_(options_) {}
 
 Matrix HostWork::reach(const Matrix& matrix, Use use, Dtype type) {
   if (std::max(matrix.rows, matrix.columns) > INT_MAX)

@@ -7,10 +7,9 @@
 
 namespace heddle::numerics {
 
-/// Whether the host may use the device's memory as it is.
-bool works_in_place(const Options& options);
-
-bool prefers_long_runs(const Options& options);
+/// Whether the host's libraries beat kernels: the device is a CPU whose memory they may use as it
+/// is.
+bool suits_host_libraries(const Options& options);
 
 /// How many threads a library of the host's should use.
 unsigned host_threads();

@@ -98,7 +98,7 @@ void multiply(const Product& given, const Options& options) {
     return add({0, result}, {product.beta, result}, result, options);
   const bool suits_blas = is_floating(result.type) &&
                           std::max({result.rows, result.columns, product.left.columns}) <= INT_MAX;
-  if (suits_blas && works_in_place(options) && prefers_long_runs(options) && has_openblas())
+  if (suits_blas && suits_host_libraries(options) && has_openblas())
     multiply_with_openblas(product, options);
   else if (!suits_blas || !multiply_with_cublas(product, options))
     multiply_in_tiles(product, options);

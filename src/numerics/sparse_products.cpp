@@ -186,8 +186,8 @@ void multiply(const Factor& alpha, const Sparse& a, const Matrix& x, const Facto
     add({0, y}, {beta, y}, y, options);
     return multiply_entries(alpha, a, x, y, options);
   }
-  if (!works_in_place(options) || !prefers_long_runs(options) || a.is_conjugated ||
-      x.is_conjugated || a.row_list.type != a.column_list.type)
+  if (!suits_host_libraries(options) || a.is_conjugated || x.is_conjugated ||
+      a.row_list.type != a.column_list.type)
     return multiply_rows_with_kernels(alpha, a, x, beta, y, options);
   HostWork work(options);
   const RowPieces pieces(a, y.columns);

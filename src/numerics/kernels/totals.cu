@@ -1,19 +1,19 @@
 #include "elements.h"
 
-#include "../host_work.h"
+#include "../scratch.h"
 #include "totals.h"
 
 namespace heddle::numerics {
 namespace {
 
 using namespace kernels;
-using native::detail::divide_up;
+using native::detail::divide_up, native::detail::prefers_long_runs, native::detail::settle;
 
 /// Calls finish with the sum of term(index), in one thread of the device. A Total starts as
 /// nothing.
 template <class Total, class Term, class Finish>
 void add_up(Index size, Term term, Finish finish, const Options& options) {
-  const int threads = prefers_long_runs(options) ? 32 : 256;
+  const int threads = prefers_long_runs(settle(options, nullptr)) ? 32 : 256;
   const Index parts = std::clamp<Index>(divide_up(size, 4096), 1, 1024);
   const Index share = divide_up(size, parts * threads) * threads;
   const auto sum_of = [](const native::Group<>& group, Index first, Index end, const auto& each) {
