@@ -1,6 +1,6 @@
 #include "array/matrices.h"
 
-#include "numerics/host_work.h"
+#include "numerics/blas_operand.h"
 
 namespace heddle::arrays {
 namespace {

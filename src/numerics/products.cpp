@@ -1,5 +1,6 @@
 #include "numerics/products.h"
 
+#include "numerics/blas_operand.h"
 #include "numerics/kernels/elementwise.h"
 #include "numerics/kernels/tiles.h"
 #include "numerics/openblas.h"

@@ -1,7 +1,7 @@
 #include "numerics/vendor.h"
 
 #include "api/native/bridge.h"
-#include "numerics/host_work.h"
+#include "numerics/blas_operand.h"
 #include "support/library.h"
 #include "support/log.h"
 
