@@ -175,10 +175,14 @@ struct Work {
 
 struct Version {
   void get(libraryPropertyType which, int* value) const;
+  void get_number(int* value) const { deliver(value, number); }
+  /// The handle may be null.
+  void get_number(const void* /*handle*/, int* value) const { get_number(value); }
 
   int major;
   int minor;
   int patch;
+  int number; ///< All three, as the library joins them.
 };
 
 } // namespace heddle::libraries

@@ -12,7 +12,7 @@ using Kind = Fourier::Kind;
 
 constexpr Failures failures{CUFFT_INVALID_PLAN, CUFFT_INVALID_VALUE, CUFFT_NOT_SUPPORTED,
                             CUFFT_ALLOC_FAILED, CUFFT_EXEC_FAILED};
-constexpr Version version{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH};
+constexpr Version version{CUFFT_VER_MAJOR, CUFFT_VER_MINOR, CUFFT_VER_PATCH, CUFFT_VERSION};
 
 /// How the input or the output of a plan lies.
 struct Side {
@@ -215,11 +215,10 @@ void get_size(cufftHandle handle, std::size_t* bytes) {
   plans().at(handle);
   deliver(bytes, 0);
 }
-void get_version(int* number) { deliver(number, CUFFT_VERSION); }
 
 } // namespace
 
-HEDDLE_ENTRY(cufftGetVersion, get_version)
+HEDDLE_ENTRY(cufftGetVersion, version.get_number)
 HEDDLE_ENTRY(cufftGetProperty, version.get)
 HEDDLE_ENTRY(cufftCreate, create_plan)
 HEDDLE_ENTRY(cufftDestroy, plans().remove)

@@ -16,7 +16,8 @@ using cublas::is_right, cublas::is_upper, cublas::operation_of;
 constexpr Failures failures{CUSOLVER_STATUS_NOT_INITIALIZED, CUSOLVER_STATUS_INVALID_VALUE,
                             CUSOLVER_STATUS_NOT_SUPPORTED, CUSOLVER_STATUS_ALLOC_FAILED,
                             CUSOLVER_STATUS_EXECUTION_FAILED};
-constexpr Version version{CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH};
+constexpr Version version{CUSOLVER_VER_MAJOR, CUSOLVER_VER_MINOR, CUSOLVER_VER_PATCH,
+                          CUSOLVER_VERSION};
 
 struct Call : Work {
   Call(cusolverDnHandle_t handle) : Work{live(handle).options(), true} {}
@@ -130,11 +131,9 @@ void syevd(const Call& call, cusolverEigMode_t job, cublasFillMode_t mode, int n
 }
 constexpr auto heevd = syevd;
 
-void get_version(int* number) { deliver(number, CUSOLVER_VERSION); }
-
 } // namespace
 
-HEDDLE_ENTRY(cusolverGetVersion, get_version)
+HEDDLE_ENTRY(cusolverGetVersion, version.get_number)
 HEDDLE_ENTRY(cusolverGetProperty, version.get)
 HEDDLE_ENTRY(cusolverDnCreate, create)
 HEDDLE_ENTRY(cusolverDnDestroy, destroy)

@@ -79,13 +79,12 @@ void set_atomics_mode(cublasHandle_t handle, cublasAtomicsMode_t mode) {
 }
 void set_math_mode(cublasHandle_t handle, cublasMath_t mode) { live(handle).math_mode = mode; }
 void set_workspace(cublasHandle_t handle, void*, std::size_t) { live(handle); }
-void get_version(cublasHandle_t, int* number) { deliver(number, CUBLAS_VERSION); }
 
 } // namespace
 
 HEDDLE_ENTRY(cublasCreate_v2, create)
 HEDDLE_ENTRY(cublasDestroy_v2, destroy)
-HEDDLE_ENTRY(cublasGetVersion_v2, get_version)
+HEDDLE_ENTRY(cublasGetVersion_v2, version.get_number)
 HEDDLE_ENTRY(cublasGetProperty, version.get)
 HEDDLE_ENTRY(cublasSetStream_v2, set_stream)
 HEDDLE_ENTRY(cublasGetStream_v2, get_stream)

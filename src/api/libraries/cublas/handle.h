@@ -19,7 +19,8 @@ using numerics::multiply;
 inline constexpr Failures failures{CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE,
                                    CUBLAS_STATUS_NOT_SUPPORTED, CUBLAS_STATUS_ALLOC_FAILED,
                                    CUBLAS_STATUS_EXECUTION_FAILED};
-inline constexpr Version version{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH};
+inline constexpr Version version{CUBLAS_VER_MAJOR, CUBLAS_VER_MINOR, CUBLAS_VER_PATCH,
+                                 CUBLAS_VERSION};
 
 /// A handle, for the length of one call.
 struct Call : Work {

@@ -35,7 +35,7 @@ using enum Request::Distribution;
 constexpr Failures failures{CURAND_STATUS_NOT_INITIALIZED, CURAND_STATUS_OUT_OF_RANGE,
                             CURAND_STATUS_TYPE_ERROR, CURAND_STATUS_ALLOCATION_FAILED,
                             CURAND_STATUS_LAUNCH_FAILURE};
-constexpr Version version{CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH};
+constexpr Version version{CURAND_VER_MAJOR, CURAND_VER_MINOR, CURAND_VER_PATCH, CURAND_VERSION};
 
 Engine engine_for(curandRngType_t type) {
   switch (type) {
@@ -175,11 +175,9 @@ void get_directions(Word (**vectors)[bits], curandDirectionVectorSet_t set) {
   deliver(vectors, reinterpret_cast<Word(*)[bits]>(sobol_directions<Word>().data()));
 }
 
-void get_version(int* number) { deliver(number, CURAND_VERSION); }
-
 } // namespace
 
-HEDDLE_ENTRY(curandGetVersion, get_version)
+HEDDLE_ENTRY(curandGetVersion, version.get_number)
 HEDDLE_ENTRY(curandGetProperty, version.get)
 HEDDLE_ENTRY(curandCreateGenerator, create_generator<true>)
 HEDDLE_ENTRY(curandCreateGeneratorHost, create_generator<false>)

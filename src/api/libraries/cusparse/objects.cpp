@@ -43,7 +43,8 @@ namespace {
 
 using enum Sparse::Compressed;
 
-constexpr Version version{CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH};
+constexpr Version version{CUSPARSE_VER_MAJOR, CUSPARSE_VER_MINOR, CUSPARSE_VER_PATCH,
+                          CUSPARSE_VERSION};
 
 template <class Descriptor> void describe(Descriptor** handle, const auto& matrix) {
   std::remove_const_t<Descriptor>* made = nullptr;
@@ -143,7 +144,6 @@ template <auto member, auto last> void set_choice(auto* handle, decltype(last) v
 void get_pointer_mode(cusparseHandle_t handle, cusparsePointerMode_t* mode) {
   deliver(mode, live(handle).pointer_mode);
 }
-void get_version(cusparseHandle_t, int* number) { deliver(number, CUSPARSE_VERSION); }
 
 constexpr auto set_pointer_mode =
     set_choice<&cusparseContext::pointer_mode, CUSPARSE_POINTER_MODE_DEVICE, cusparseContext>;
@@ -159,7 +159,7 @@ constexpr auto set_diagonal =
 } // namespace
 
 HEDDLE_ENTRY(cusparseGetProperty, version.get)
-HEDDLE_ENTRY(cusparseGetVersion, get_version)
+HEDDLE_ENTRY(cusparseGetVersion, version.get_number)
 HEDDLE_ENTRY(cusparseCreate, create)
 HEDDLE_ENTRY(cusparseDestroy, destroy)
 HEDDLE_ENTRY(cusparseSetStream, set_stream)
