@@ -105,7 +105,7 @@ Array find_best(Operation operation, Operand& x, const Along& along) {
 
 Dtype type_of_mean(Dtype type) { return is_floating(type) ? type : float64; }
 
-Array spread(Operand& x, const Along& along, bool takes_root) {
+Array dispersion(Operand& x, const Along& along, bool takes_root) {
   Array values = input_for(x, along, false, /*takes_correction=*/true);
   const Reduction reduction(values, along);
   const Dtype type = type_of_mean(values.dtype());
@@ -147,8 +147,8 @@ HEDDLE_REDUCTION(any, choose(Operation::Or, converted(input_for(x, along), bool_
 HEDDLE_REDUCTION(count_nonzero, sum(converted(input_for(x, along), bool_), along))
 HEDDLE_REDUCTION(argmin, find_best(Operation::ArgMin, x, along))
 HEDDLE_REDUCTION(argmax, find_best(Operation::ArgMax, x, along))
-HEDDLE_REDUCTION(var, spread(x, along, /*takes_root=*/false))
-HEDDLE_REDUCTION(std, spread(x, along, /*takes_root=*/true))
+HEDDLE_REDUCTION(var, dispersion(x, along, /*takes_root=*/false))
+HEDDLE_REDUCTION(std, dispersion(x, along, /*takes_root=*/true))
 
 Array mean(Operand x, const Along& along) {
   const Call call("mean", x.site);
