@@ -1,7 +1,7 @@
 #include "api/sycl/graph.h"
 
-#include "api/cudart/registry.h"
 #include "api/sycl/builder.h"
+#include "api/sycl/kernel.h"
 
 #include <fstream>
 
@@ -84,9 +84,7 @@ std::string label_of(const Work& work, const device& worker) {
                              "fill",  "prefetch", "advice", "barrier", "host task"};
   if (!work.kernel)
     return names[static_cast<size_t>(work.type)];
-  return take(heddle::cudart::Registry::get().kernel(runtime_device(worker), work.kernel))
-      ->info()
-      .source_name;
+  return runtime_kernel(worker, work.kernel).info().source_name;
 }
 
 } // namespace

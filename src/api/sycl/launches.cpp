@@ -1,8 +1,7 @@
 // Checking a kernel's ranges and requirements, and handing it to the native API's loops.
-#include "api/cudart/registry.h"
 #include "api/native/loops.h"
 #include "api/sycl/builder.h"
-#include "api/sycl/bundle.h"
+#include "api/sycl/kernel.h"
 
 namespace sycl {
 namespace detail {
@@ -61,8 +60,7 @@ void check_group_size(const Shape& shape, const KernelAttributes& attributes,
 }
 
 void check_local_memory(const GroupBuilder& group, const void* stub) {
-  const heddle::KernelInfo& kernel =
-      take(heddle::cudart::Registry::get().kernel(group.target(), stub))->info();
+  const heddle::KernelInfo& kernel = runtime_kernel(group.worker, stub).info();
   const size_t most = group.target().properties().max_shared_bytes;
   if (const size_t bytes = group.local_bytes + kernel.static_shared_bytes; bytes > most)
     refuse(errc::memory_allocation,

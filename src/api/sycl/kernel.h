@@ -1,3 +1,4 @@
+// The program's kernels, and what each requires of a device.
 #pragma once
 
 #include "api/sycl/devices.h"
@@ -6,12 +7,7 @@
 
 namespace sycl::detail {
 
-struct BundleState {
-  context owner;
-  std::vector<device> devices;
-  std::vector<kernel_id> kernels;
-  ConstantTable constants{};
-};
+heddle::Kernel& runtime_kernel(const device& worker, const void* stub);
 
 /// With three dimensions, the added ones first. It is all zeros if the kernel takes any.
 range<3> required_group_size(const KernelAttributes& attributes);
