@@ -13,17 +13,6 @@ Checker* process_checker = nullptr;
 
 } // namespace
 
-void Turnstile::lock() {
-  std::unique_lock lock(mutex_);
-  turned_.wait(lock, [this, ticket = issued_++] { return serving_ == ticket; });
-}
-
-void Turnstile::unlock() {
-  const std::scoped_lock lock(mutex_);
-  ++serving_;
-  turned_.notify_all();
-}
-
 Checker::Checker(Runtime& runtime)
     : checks(runtime.settings().checks),
       findings(checks,

@@ -4,24 +4,12 @@
 #include "checker/history.h"
 #include "checker/regions.h"
 #include "checker/releases.h"
+#include "checker/turnstile.h"
 #include "runtime/runtime.h"
 
-#include <condition_variable>
+#include <mutex>
 
 namespace heddle::checker {
-
-/// Lets threads in one at a time, in the order in which they came.
-class Turnstile {
-public:
-  void lock();
-  void unlock();
-
-private:
-  std::mutex mutex_;
-  std::condition_variable turned_;
-  std::uint64_t issued_ = 0;
-  std::uint64_t serving_ = 0;
-};
 
 /// Where a Taint came from.
 struct Source {
