@@ -51,8 +51,7 @@ void check_field(const FieldDecl& field) {
         << (capture != nullptr) << name;
   else if (part && !can_copy_bytes(*part) && !blames_a_member(*part))
     complain("a kernel cannot %select{hold|capture}0 %select{%1|'*this'}2, since its type %3 "
-             "cannot be copied "
-             "byte by byte%select{|; take its view()}4")
+             "cannot be copied byte by byte%select{|; take its view()}4")
         << (capture != nullptr) << name << (capture && capture->capturesThis()) << field.getType()
         << (part->getQualifiedNameAsString() == "heddle::native::Buffer");
 }
@@ -154,8 +153,7 @@ void check_captures(const CXXRecordDecl& body) {
 }
 
 void check_writes(const CXXRecordDecl& callable) {
-  for (const NamedDecl* found :
-       callable.lookup(callable.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call))) {
+  for (const NamedDecl* found : call_operators_of(callable)) {
     if (const auto* generic = dyn_cast<FunctionTemplateDecl>(found))
       for (const FunctionDecl* instance : generic->specializations())
         check_writes_in(callable, *instance);

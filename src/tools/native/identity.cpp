@@ -65,10 +65,7 @@ private:
   llvm::raw_string_ostream out_{text_};
 };
 
-bool is_callable(const CXXRecordDecl& record) {
-  return !record.lookup(record.getASTContext().DeclarationNames.getCXXOperatorName(OO_Call))
-              .empty();
-}
+bool is_callable(const CXXRecordDecl& record) { return !call_operators_of(record).empty(); }
 
 } // namespace
 

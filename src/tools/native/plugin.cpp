@@ -149,11 +149,10 @@ private:
     const std::set<std::string> on_device(std::istream_iterator<std::string>(list), {});
     for (const auto& [function, body] : kernels_)
       if (!on_device.contains(identity_of(*function, *body)))
-        report(
-            body->getASTContext(), DiagnosticsEngine::Error, author_of(*body).getLocation(),
-            "the host and the device would name or lay out this kernel differently; look for a "
-            "lambda, "
-            "a capture or a member that only one of them sees, or a 'long double' in a CUDA file");
+        report(body->getASTContext(), DiagnosticsEngine::Error, author_of(*body).getLocation(),
+               "the host and the device would name or lay out this kernel differently; look for a "
+               "lambda, a capture or a member that only one of them sees, or a 'long double' in a "
+               "CUDA file");
   }
 
   DiagnosticsEngine& diagnostics_;

@@ -18,8 +18,7 @@ llvm::SmallVector<std::uint64_t> arguments_of(QualType kernel, StringRef attribu
     return {};
   ASTContext& context = callable->getASTContext();
   llvm::SmallVector<const FunctionDecl*> candidates;
-  for (const NamedDecl* found :
-       callable->lookup(context.DeclarationNames.getCXXOperatorName(OO_Call))) {
+  for (const NamedDecl* found : call_operators_of(*callable)) {
     if (const auto* generic = dyn_cast<FunctionTemplateDecl>(found))
       llvm::append_range(candidates, generic->specializations());
     if (const FunctionDecl* function = found->getUnderlyingDecl()->getAsFunction())

@@ -31,6 +31,10 @@ inline const clang::CXXRecordDecl* class_of(clang::QualType type) {
   return record ? record->getDefinition() : nullptr;
 }
 
+inline clang::DeclContextLookupResult call_operators_of(const clang::CXXRecordDecl& record) {
+  return record.lookup(record.getASTContext().DeclarationNames.getCXXOperatorName(clang::OO_Call));
+}
+
 /// Null unless the field belongs to a lambda.
 inline const clang::LambdaCapture* capture_in(const clang::FieldDecl& field) {
   const auto* owner = llvm::cast<clang::CXXRecordDecl>(field.getParent());
