@@ -89,6 +89,22 @@ class Dense(WithHandle):
             status_of("cusolverDnDpotrf", self.handle, 0, 2, Columns(a), 1, None, 1, None), 3
         )
 
+    def test_a_bad_argument_leaves_info_alone(self):
+        a, b, vector = Columns(np.eye(2)), Columns(np.eye(2)), OnDevice(np.zeros(2))
+        narrow = (b, 1)
+        for name, *arguments in [
+            ("getrs", 0, 2, 2, *a.place, None, *narrow),
+            ("potrs", 0, 2, 2, *a.place, *narrow),
+            ("geqrf", 2, 2, *a.place, None, None, 1),
+            ("orgqr", 2, 2, 2, *narrow, vector, None, 1),
+            ("ormqr", 0, 0, 2, 2, 2, *a.place, vector, *narrow, None, 1),
+            ("gesvd", *b"AN", 2, 2, *a.place, vector, *narrow, None, 1, None, 1, None),
+        ]:
+            with self.subTest(name):
+                info = OnDevice(np.int32(9))
+                self.assertEqual(status_of("cusolverDnD" + name, self.handle, *arguments, info), 3)
+                self.assertEqual(info.read(), 9)
+
 
 if __name__ == "__main__":
     unittest.main()

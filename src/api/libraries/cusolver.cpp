@@ -26,11 +26,12 @@ struct Call : Work {
     return matrix(data, name, size, 1, std::max<Index>(size, 1));
   }
 
-  /// Sets the device's `info` to 0.
-  int* cleared(int* info) const {
+  /// Has `queue` start work that has no outcome to report, and sets the device's `info` to 0.
+  /// That comes last, so that a refused argument leaves `info` alone.
+  void succeed(int* info, const auto& queue) const {
     const Matrix outcome = column(info, "info", 1);
+    queue();
     add({0, outcome}, {0, outcome}, outcome, options);
-    return info;
   }
 };
 
@@ -43,9 +44,10 @@ void getrf(const Call& call, int m, int n, Data a, int lda, Data, int* pivots, i
 void getrs(const Call& call, cublasOperation_t op, int n, int nrhs, Data a, int lda,
            const int* pivots, Data b, int ldb, int* info) {
   const Matrix factors = call.matrix(a, "A", n, n, lda);
-  call.cleared(info);
-  solve_with_lu(factors, pivots ? call.elements(pivots, "pivots", n) : nullptr, operation_of(op),
-                call.matrix(b, "B", n, nrhs, ldb), call.options);
+  call.succeed(info, [&] {
+    solve_with_lu(factors, pivots ? call.elements(pivots, "pivots", n) : nullptr, operation_of(op),
+                  call.matrix(b, "B", n, nrhs, ldb), call.options);
+  });
 }
 
 void potrfBatched(const Call& call, cublasFillMode_t mode, int n, Data a, int lda, int* infos,
@@ -60,23 +62,25 @@ void potrf(const Call& call, cublasFillMode_t mode, int n, Data a, int lda, Data
 
 void potrsBatched(const Call& call, cublasFillMode_t mode, int n, int nrhs, Data a, int lda, Data b,
                   int ldb, int* info, int count = 1) {
-  call.cleared(info);
-  solve_with_cholesky({call.matrix(a, "A", n, n, lda, count), is_upper(mode)},
-                      call.matrix(b, "B", n, nrhs, ldb, count), call.options);
+  call.succeed(info, [&] {
+    solve_with_cholesky({call.matrix(a, "A", n, n, lda, count), is_upper(mode)},
+                        call.matrix(b, "B", n, nrhs, ldb, count), call.options);
+  });
 }
 void potrs(const Call& call, auto... arguments) { potrsBatched(call, arguments...); }
 
 void geqrf(const Call& call, int m, int n, Data a, int lda, Data tau, Data, int, int* info) {
   const Matrix matrix = call.matrix(a, "A", m, n, lda);
-  call.cleared(info);
-  factor_qr(matrix, call.column(tau, "tau", std::min(m, n)), call.options);
+  call.succeed(info,
+               [&] { factor_qr(matrix, call.column(tau, "tau", std::min(m, n)), call.options); });
 }
 
 void orgqr(const Call& call, int m, int n, int k, Data a, int lda, Data tau, Data, int, int* info) {
   require(m >= n && n >= k, "m, n and k are {}, {} and {}, but none may exceed the one before", m,
           n, k);
-  call.cleared(info);
-  form_q(call.matrix(a, "A", m, n, lda), call.column(tau, "tau", k), call.options);
+  call.succeed(info, [&] {
+    form_q(call.matrix(a, "A", m, n, lda), call.column(tau, "tau", k), call.options);
+  });
 }
 constexpr auto ungqr = orgqr;
 
@@ -85,9 +89,10 @@ void ormqr(const Call& call, cublasSideMode_t side, cublasOperation_t op, int m,
   const int length = is_right(side) ? n : m;
   require(k <= length, "there cannot be {} reflectors of length {}", k, length);
   require(op != CUBLAS_OP_T || !is_complex(a.type), "a complex Q cannot be merely transposed");
-  call.cleared(info);
-  apply_q(call.matrix(a, "A", length, k, lda), call.column(tau, "tau", k), operation_of(op),
-          is_right(side), call.matrix(c, "C", m, n, ldc), call.options);
+  call.succeed(info, [&] {
+    apply_q(call.matrix(a, "A", length, k, lda), call.column(tau, "tau", k), operation_of(op),
+            is_right(side), call.matrix(c, "C", m, n, ldc), call.options);
+  });
 }
 constexpr auto unmqr = ormqr;
 
@@ -101,9 +106,10 @@ void gesvd(const Call& call, char job_u, char job_vt, int m, int n, Data a, int 
   const Matrix matrix = call.matrix(a, "A", m, n, lda);
   if (m < n)
     lack("a wide matrix");
-  call.cleared(info);
-  if (n == 0)
+  if (n == 0) {
+    call.succeed(info, [] {});
     return;
+  }
   numerics::Scratch scratch(call.options);
   const auto place = [&](char job, Data data, std::string_view name, int rows, int columns,
                          int pitch) {
@@ -115,7 +121,7 @@ void gesvd(const Call& call, char job_u, char job_vt, int m, int n, Data a, int 
   if (job_u != 'N' || job_vt != 'N')
     vectors = {place(job_u, u, "U", m, job_u == 'A' ? m : n, ldu),
                place(job_vt, vt, "VT", n, n, ldvt)};
-  factor_svd(matrix, call.column(s, "S", n), vectors, info, call.options);
+  factor_svd(matrix, call.column(s, "S", n), vectors, call.elements(info, "info", 1), call.options);
   if (job_u == 'O')
     numerics::copy(vectors->left, matrix, call.options);
   if (job_vt == 'O')
