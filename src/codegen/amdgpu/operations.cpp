@@ -5,6 +5,7 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 #include "protocol/dim3.h"
+#include "support/error.h"
 
 #include <llvm/IR/IntrinsicsAMDGPU.h>
 #include <llvm/Support/AMDGPUAddrSpace.h>

@@ -1,5 +1,6 @@
 #include "codegen/cpu/known_arguments.h"
 
+#include "ir/queries.h"
 #include "ir/rewrite.h"
 
 namespace heddle::cpu {

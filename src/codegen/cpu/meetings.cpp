@@ -1,7 +1,10 @@
 #include "codegen/cpu/meetings.h"
 
 #include "codegen/cpu/advice.h"
+#include "ir/dialect.h"
 #include "ir/queries.h"
+
+#include <map>
 
 namespace heddle::cpu {
 

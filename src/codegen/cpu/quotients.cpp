@@ -1,7 +1,10 @@
 #include "codegen/cpu/quotients.h"
 
+#include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
+
+#include <map>
 
 namespace heddle::cpu {
 
