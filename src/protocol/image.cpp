@@ -1,5 +1,6 @@
 #include "protocol/image.h"
 
+#include "protocol/child_queue.h"
 #include "protocol/encoding.h"
 
 #include <algorithm>
@@ -25,8 +26,25 @@ bool is_consistent(const VariableInfo& variable, std::size_t variable_count) {
          });
 }
 
+/// Devices add up the variables' sizes and round them, which must not wrap round.
+bool is_countable(std::span<const VariableInfo> variables) {
+  __uint128_t bytes = 0;
+  for (const VariableInfo& variable : variables)
+    bytes += __uint128_t{variable.size} + variable.alignment;
+  return bytes <= INT64_MAX;
+}
+
+/// The runtime writes a pointer to this variable when a kernel may launch others.
+bool has_queue_if_needed(const Image& image) {
+  const auto queue =
+      std::ranges::find(image.variables, children::queue_symbol, &VariableInfo::symbol);
+  return image.relocatable || std::ranges::none_of(image.kernels, &KernelInfo::has_children) ||
+         (queue != image.variables.end() && queue->size >= sizeof(void*));
+}
+
 bool is_consistent(const Image& image) {
-  return std::ranges::all_of(image.kernels, [](auto& kernel) { return is_consistent(kernel); }) &&
+  return has_queue_if_needed(image) &&
+         std::ranges::all_of(image.kernels, [](auto& kernel) { return is_consistent(kernel); }) &&
          std::ranges::all_of(image.variables, [&](auto& variable) {
            return is_consistent(variable, image.variables.size());
          });
@@ -79,6 +97,9 @@ Expected<Image> read_image(ByteView bytes) {
   std::optional<Image> image = decode<Image>(body);
   if (!image || !is_consistent(*image))
     return damaged_image("its tables are malformed");
+  if (!is_countable(image->variables))
+    return user_error(ErrorCode::OutOfMemory,
+                      "the kernel image's variables take 2^63 bytes or more, which no device has");
   return *std::move(image);
 }
 

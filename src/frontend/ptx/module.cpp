@@ -78,7 +78,8 @@ private:
       return variable.linkage == Linkage::External && !function_named(variable.name)
                  ? Status()
                  : defined_twice(variable.line, variable.name);
-    const Symbol& symbol = symbols_[variable.name] = define_in_module(variable, module_);
+    const Symbol& symbol = symbols_[variable.name] =
+        HEDDLE_TRY(define_in_module(variable, module_));
     llvm::cast<llvm::GlobalVariable>(symbol.address->stripPointerCasts())
         ->addAttribute(declared_at_attribute, place(variable.line));
     return {};

@@ -20,7 +20,7 @@ Status Scopes::declare(const Declaration& declaration) {
     declare(declaration.name, define_in_frame(declaration, function_));
     return {};
   }
-  const Symbol variable = define_in_module(declaration, *function_.getParent());
+  const Symbol variable = HEDDLE_TRY(define_in_module(declaration, *function_.getParent()));
   llvm::cast<llvm::GlobalVariable>(variable.address->stripPointerCasts())
       ->setExternallyInitialized(false);
   declare(declaration.name, variable);

@@ -118,7 +118,11 @@ Symbol define_in_frame(const Declaration& declaration, llvm::Function& function)
                    declaration);
 }
 
-Symbol define_in_module(const Declaration& declaration, llvm::Module& module) {
+Expected<Symbol> define_in_module(const Declaration& declaration, llvm::Module& module) {
+  if (declaration.name == children::queue_symbol &&
+      (declaration.space != StateSpace::Global || declaration.bytes() != sizeof(std::uint64_t)))
+    return fault_at(declaration.line, "'{}' is Heddle's own, and must be .global and of 64 bits",
+                    children::queue_symbol);
   const ir::Space space = declaration.space == StateSpace::Shared     ? ir::Space::Shared
                           : declaration.space == StateSpace::Constant ? ir::Space::Constant
                                                                       : ir::Space::Global;

@@ -15,7 +15,7 @@ llvm::GlobalValue::LinkageTypes linkage_in_module(Linkage linkage);
 Symbol define_in_frame(const Declaration& declaration, llvm::Function& function);
 
 /// A .shared, .global or .const variable, without its initial value.
-Symbol define_in_module(const Declaration& declaration, llvm::Module& module);
+Expected<Symbol> define_in_module(const Declaration& declaration, llvm::Module& module);
 
 Status initialise(const Symbol& variable, const Declaration& declaration,
                   llvm::function_ref<const Symbol*(StringRef)> find_symbol);
