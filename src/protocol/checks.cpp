@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fmt/ranges.h>
+#include <utility>
 
 namespace heddle {
 
@@ -27,7 +28,9 @@ Expected<CheckSet> CheckSet::parse(std::string_view list) {
 
 std::vector<SourceLocation> SiteTable::stack_of(const Site& site) const {
   std::vector<SourceLocation> stack;
-  for (std::uint32_t frame = site.frame; frame != 0; frame = frames[frame].caller)
+  // A caller comes before its callees. A table from a damaged cache may stray or loop instead.
+  for (std::size_t frame = site.frame, end = frames.size(); frame != 0 && frame < end;
+       end = std::exchange(frame, frames[frame].caller))
     stack.push_back(frames[frame].location);
   return stack;
 }
