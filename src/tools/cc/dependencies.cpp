@@ -7,15 +7,22 @@
 namespace heddle::cc {
 namespace {
 
+/// Backslashes stand for themselves, but are doubled before a space or the end of a name.
 std::string escape_for_make(std::string_view name) {
   std::string escaped;
+  const auto double_backslashes = [&] {
+    escaped.append(escaped.size() - (escaped.find_last_not_of('\\') + 1), '\\');
+  };
   for (const char letter : name) {
+    if (letter == ' ')
+      double_backslashes();
     if (letter == ' ' || letter == '#')
       escaped += '\\';
     else if (letter == '$')
       escaped += '$';
     escaped += letter;
   }
+  double_backslashes();
   return escaped;
 }
 
@@ -34,7 +41,14 @@ Status read_prerequisites(const Path& rule_file, Arguments& files) {
   };
   while (!rest.empty() && rest.front() != '\n') {
     std::size_t length = 2;
-    if (rest.starts_with("\\ ") || rest.starts_with("\\#") || rest.starts_with("$$")) {
+    const std::size_t backslashes = std::min(rest.find_first_not_of('\\'), rest.size());
+    if (backslashes >= 2) {
+      const std::string_view after = rest.substr(backslashes);
+      const bool are_doubled = after.starts_with(' ') || after.starts_with('\n');
+      // The last of an odd number may be an escape.
+      length = are_doubled ? backslashes - backslashes % 2 : backslashes - 1;
+      name.append(are_doubled ? length / 2 : length, '\\');
+    } else if (rest.starts_with("\\ ") || rest.starts_with("\\#") || rest.starts_with("$$")) {
       name += rest[1];
     } else if (rest.starts_with("\\\n")) {
       end_name();

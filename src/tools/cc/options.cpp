@@ -50,6 +50,12 @@ Status read_options_file(Options& options, const Path& path, int depth) {
   if (depth == max_depth)
     return user_error(ErrorCode::InvalidValue, "the options file '{}' includes itself",
                       path.string());
+  // A few files that each name the next several times would be read for ever.
+  constexpr std::size_t max_files = 1024;
+  if (options.options_files.size() == max_files)
+    return user_error(ErrorCode::InvalidValue,
+                      "the options file '{}' is one too many; a command may read {}", path.string(),
+                      max_files);
   options.options_files.push_back(path);
   const Bytes text = HEDDLE_TRY(read_file(path));
   return read_arguments(options, split_words(text_of(text)), depth + 1);
