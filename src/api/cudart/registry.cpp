@@ -43,13 +43,17 @@ bool holds_relocatable_image(const ImageWrapper& wrapper) {
   return image && is_relocatable(*image);
 }
 
+/// This looks at whatever lies beside a wrapper, which may be a sanitizer's padding.
+[[clang::no_sanitize("address")]] bool has_magic(const ImageWrapper* candidate) {
+  return candidate->magic == ImageWrapper::expected_magic;
+}
+
 /// The linker puts the wrappers of a program side by side, which is how to know when the last has
 /// been registered.
 std::size_t count_relocatable_neighbours(const ImageWrapper& wrapper, const Segment& home) {
   const auto is_wrapper = [&](const ImageWrapper* candidate) {
     const auto address = reinterpret_cast<std::uintptr_t>(candidate);
-    return home.holds(address) && home.holds(address + sizeof wrapper - 1) &&
-           candidate->magic == ImageWrapper::expected_magic;
+    return home.holds(address) && home.holds(address + sizeof wrapper - 1) && has_magic(candidate);
   };
   const ImageWrapper* first = &wrapper;
   const ImageWrapper* last = &wrapper;

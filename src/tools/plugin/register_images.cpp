@@ -64,6 +64,14 @@ void register_directly(CallInst& call) {
   call.eraseFromParent();
 }
 
+/// The runtime counts a program's wrappers by their lying side by side, so AddressSanitizer must
+/// not pad them.
+void keep_unpadded(GlobalVariable& wrapper) {
+  GlobalValue::SanitizerMetadata exemption;
+  exemption.NoAddress = true;
+  wrapper.setSanitizerMetadata(exemption);
+}
+
 /// Kernels are loaded at their first launch. Until then a debugger takes a breakpoint in one for a
 /// breakpoint in host code, and would refuse a condition on variables that it cannot find there.
 void announce_builtin_variables(Module& module) {
@@ -89,6 +97,8 @@ struct RegisterImages : PassInfoMixin<RegisterImages> {
     if (!constructor)
       return PreservedAnalyses::all();
     run_first(*constructor);
+    if (GlobalVariable* wrapper = module.getNamedGlobal("__cuda_fatbin_wrapper"))
+      keep_unpadded(*wrapper);
     if (ir::has_variable_names(module))
       announce_builtin_variables(module);
     auto* call = dyn_cast<CallInst>(&constructor->front().front());
