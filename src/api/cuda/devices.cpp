@@ -88,9 +88,10 @@ CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute attribute, CUdevice
     case CU_DEVICE_ATTRIBUTE_NUMA_ID:
     case CU_DEVICE_ATTRIBUTE_HOST_NUMA_ID: return deliver(value, -1);
     default:
+      if (attribute >= CU_DEVICE_ATTRIBUTE_MAX)
+        return CUDA_ERROR_INVALID_VALUE;
       // The newest are all of features that Heddle lacks.
-      if (attribute > CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED &&
-          attribute < CU_DEVICE_ATTRIBUTE_MAX)
+      if (attribute > CU_DEVICE_ATTRIBUTE_IPC_EVENT_SUPPORTED)
         return deliver(value, 0);
       return call(cudaDeviceGetAttribute, value, attribute, device);
     }
