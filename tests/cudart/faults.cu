@@ -193,7 +193,9 @@ void fault_on_the_host_after_a_launch() {
 
 TEST(HostFaults, StillReachTheProgramsHandlerOrEndIt) {
   GTEST_FLAG_SET(death_test_style, "threadsafe");
-  EXPECT_EXIT(fault_on_the_host_after_a_launch(), testing::KilledBySignal(SIGSEGV), "");
+  // A sanitizer would have installed a handler of its own.
+  EXPECT_EXIT((std::signal(SIGSEGV, SIG_DFL), fault_on_the_host_after_a_launch()),
+              testing::KilledBySignal(SIGSEGV), "");
   EXPECT_EXIT((std::signal(SIGSEGV, [](int) { _exit(42); }), fault_on_the_host_after_a_launch()),
               testing::ExitedWithCode(42), "");
 }

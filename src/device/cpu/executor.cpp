@@ -92,6 +92,8 @@ void Executor::run(const Grid& grid, const std::byte* arguments, Share& share) {
   self.take_turns();
   if (self.fault_) {
     self.waiting_.clear();
+    for (Seat& seat : self.seats_)
+      seat.calls = {};
     self.report(*self.fault_);
     self.fault_.reset();
   }
@@ -114,7 +116,7 @@ void Executor::take_turns() {
     else if (code().compiled.is_debuggable)
       alone = std::unique_lock(debugger_turnstile());
     device_.store(&code().device, std::memory_order_relaxed);
-    seat_->context = switch_to(seat_->context, this);
+    seat_->context = seat_->calls.during([this] { return switch_to(seat_->context, this); });
     device_.store(nullptr, std::memory_order_relaxed);
     if (seat_->is_waiting)
       waiting_.push_back(seat_);
@@ -158,7 +160,7 @@ Status Executor::open_seat() {
 
 void Executor::start(Handover handover) {
   Executor& self = *static_cast<Executor*>(handover.data);
-  self.caller_ = handover.fctx;
+  self.caller_ = arrive(handover);
   // Switching back restores the caller's modes.
   constexpr unsigned flush_modes = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
   const unsigned modes =
@@ -166,8 +168,7 @@ void Executor::start(Handover handover) {
   if ((_mm_getcsr() & ~_MM_EXCEPT_MASK) != modes)
     _mm_setcsr(modes);
   self.run_blocks();
-  switch_to(self.caller_);
-  HEDDLE_UNREACHABLE("a finished launch was resumed");
+  leave_for(self.caller_);
 }
 
 void Executor::run_blocks() {
@@ -277,8 +278,7 @@ void Executor::abandon(const Fault& fault) {
   kept.block = seat_->block.block_index;
   if (current_fiber())
     kept.thread = current_fiber()->index;
-  switch_to(caller_);
-  HEDDLE_UNREACHABLE("an abandoned launch was resumed");
+  leave_for(caller_);
 }
 
 void Executor::report(const Fault& fault) const {

@@ -63,14 +63,15 @@ private:
     FiberBlock fibers;
     host::Block block{};
     std::unique_ptr<checker::Watch> watch;
-    Context context = nullptr;
+    Context context;
+    WatchedCalls calls;
     bool is_waiting = false;
   };
 
   void take_turns();
   bool wants_another_seat() const;
   Status open_seat();
-  [[noreturn]] static void start(Handover handover);
+  [[noreturn]] HEDDLE_UNWATCHED static void start(Handover handover);
   void run_blocks();
   bool take_block(host::Block& block);
   void tune();
@@ -100,7 +101,7 @@ private:
   std::size_t open_seats_ = 0;
   unsigned polls_ = 0;           ///< In this turn.
   unsigned fruitless_turns_ = 0; ///< Since a block last started.
-  Context caller_ = nullptr;
+  Context caller_;
   std::optional<Fault> fault_;
 };
 

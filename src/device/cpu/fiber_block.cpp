@@ -84,7 +84,7 @@ std::pair<FiberBlock::Warp&, std::uint32_t> FiberBlock::place_of(const Fiber& fi
 
 /// False if the thread is yet to start and there is no stack for it.
 bool FiberBlock::resume(Fiber& fiber) {
-  if (!fiber.context) {
+  if (!fiber.stack) {
     fiber.stack = take_stack();
     if (!fiber.stack)
       return false;
@@ -101,7 +101,7 @@ bool FiberBlock::resume(Fiber& fiber) {
 void FiberBlock::start_fiber(Handover handover) {
   FiberBlock& self = *static_cast<FiberBlock*>(handover.data);
   const Fiber& fiber = *self.current_;
-  self.scheduler_ = handover.fctx;
+  self.scheduler_ = arrive(handover);
   self.entry_(&fiber);
 
   const auto [warp, lane] = self.place_of(fiber);
@@ -109,8 +109,7 @@ void FiberBlock::start_fiber(Handover handover) {
   warp.ready &= ~lane;
   --self.live_;
   self.idle_stacks_.push_back(fiber.stack);
-  self.yield();
-  HEDDLE_UNREACHABLE("a thread ran after its exit");
+  leave_for(self.scheduler_);
 }
 
 std::uint32_t FiberBlock::wait(const Call& call) {

@@ -26,8 +26,8 @@ public:
   };
 
   struct Fiber : host::Thread {
-    Context context = nullptr; ///< Null until it starts.
-    const Mapping* stack = nullptr;
+    Context context;
+    const Mapping* stack = nullptr; ///< Null until it starts.
     Call call;
     std::uint32_t result = 0;
   };
@@ -59,7 +59,7 @@ private:
   void yield() { scheduler_ = switch_to(scheduler_); }
   void begin(const host::Block& block);
   bool resume(Fiber& fiber);
-  [[noreturn]] static void start_fiber(Handover handover);
+  [[noreturn]] HEDDLE_UNWATCHED static void start_fiber(Handover handover);
   std::pair<Warp&, std::uint32_t> place_of(const Fiber& fiber);
 
   void end_warp_waits(Warp& warp, std::span<Fiber> lanes);
@@ -76,7 +76,7 @@ private:
   unsigned at_barrier_ = 0;
   bool has_polled_ = false;
   const Fiber* current_ = nullptr;
-  Context scheduler_ = nullptr;
+  Context scheduler_;
 
   std::size_t stack_bytes_ = 0;
   std::deque<Mapping> stacks_;

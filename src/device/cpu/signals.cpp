@@ -3,6 +3,7 @@
 #include "device/cpu/executor.h"
 #include "device/cpu/machine.h"
 
+#include <algorithm>
 #include <csignal>
 #include <ucontext.h>
 
@@ -40,14 +41,26 @@ void pass_on(int signal, siginfo_t* info, void* context) {
     previous.sa_handler(signal);
 }
 
-/// The kernel's latest call that has not returned: the nearest word on the stack that points into
-/// its code.
-std::uintptr_t pending_call(const SharedObject& object, const Mapping& stack,
-                            const std::byte* top) {
+/// Whether `address` is just after a call in the kernel's code. A saved register may point into
+/// that code too.
+bool is_return_address(const SharedObject& object, std::uintptr_t address) {
+  constexpr int longest_call = 7;
+  if (!object.holds_code_at(address) || !object.holds_code_at(address - longest_call))
+    return false;
+  const auto* next = reinterpret_cast<const std::uint8_t*>(address);
+  const bool is_direct = next[-5] == 0xe8;
+  return is_direct || std::ranges::any_of(std::array{2, 3, 4, 6, longest_call}, [&](int length) {
+           return next[-length] == 0xff && (next[1 - length] >> 3 & 7) == 2;
+         });
+}
+
+/// The kernel's latest call that has not returned.
+HEDDLE_UNWATCHED std::uintptr_t pending_call(const SharedObject& object, const Mapping& stack,
+                                             const std::byte* top) {
   const auto* word = reinterpret_cast<const std::uintptr_t*>(
       __builtin_align_up(std::max<const std::byte*>(top, stack.begin()), 8));
   for (; reinterpret_cast<const std::byte*>(word) < stack.end(); ++word)
-    if (object.holds_code_at(*word))
+    if (is_return_address(object, *word))
       return *word - 1;
   return 0;
 }
@@ -74,18 +87,26 @@ Fault fault_from(const siginfo_t& info, const mcontext_t& machine, const Executo
   return fault;
 }
 
+/// A handler that called this one, such as ThreadSanitizer's, may have blocked signals until a
+/// return that will never come.
+[[noreturn]] void abandon_kernel(Executor& executor, const Fault& fault, const ucontext_t& state) {
+  ::pthread_sigmask(SIG_SETMASK, &state.uc_sigmask, nullptr);
+  executor.abandon(fault);
+}
+
 void on_signal(int signal, siginfo_t* info, void* context) {
   if (signal == SIGSEGV && info->si_code > 0 && Mapping::await_sharing())
     return;
-  const mcontext_t& machine = static_cast<ucontext_t*>(context)->uc_mcontext;
+  const ucontext_t& state = *static_cast<ucontext_t*>(context);
+  const mcontext_t& machine = state.uc_mcontext;
   Executor* executor = Executor::running();
   if (info->si_code == SI_QUEUE && info->si_value.sival_ptr == &previous_actions) {
     // Anywhere but in the kernel's own code, the thread might hold a lock.
     if (executor && executor->code().device.health.has_failed() &&
         executor->code().object.holds_code_at(machine.gregs[REG_RIP]))
-      executor->abandon({.kind = Fault::Kind::Interrupted});
+      abandon_kernel(*executor, {.kind = Fault::Kind::Interrupted}, state);
   } else if (executor && info->si_code > 0) {
-    executor->abandon(fault_from(*info, machine, *executor));
+    abandon_kernel(*executor, fault_from(*info, machine, *executor), state);
   } else {
     pass_on(signal, info, context);
   }
