@@ -16,6 +16,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Rooms.cmake)
 include(cmake/CudaPrograms.cmake)
 include(cmake/StandIns.cmake)
+include(cmake/Sanitizers.cmake)
 
 foreach(folder
     src/support src/protocol

@@ -5,6 +5,8 @@
 #   make demo     install, build and run the demo
 #   make test     install, build and run the tests; TESTS=regex picks some
 #   make test-long   the same for the tests that take too long for CI
+#   make test-sanitizers  the runtime's tests under AddressSanitizer, UBSan and ThreadSanitizer
+#   make fuzz-readers     fuzz each reader for FUZZ_SECONDS; READERS="name ..." picks some
 #   make bench    install, build and run the benchmarks; PEERS="name=folder ..." compares
 #   make bench-checker   measure what the checker costs and finds, beside Oclgrind
 #   make bench-numerics  measure numerical routines beside OpenBLAS and SciPy
@@ -18,9 +20,12 @@
 
 BUILD ?= build
 JOBS ?= $(shell nproc)
+FUZZ_SECONDS ?= 900
 
 .PHONY: all deps demo test test-long bench bench-arrays bench-checker bench-sycl bundle lint format clean
 .PHONY: bench-cluster bench-numerics configure linters numpy opencl
+.PHONY: fuzz-readers test-sanitizers test-address test-thread
+.PHONY: sanitizer-tools configure-address configure-thread
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
 .NOTPARALLEL:
 
@@ -63,6 +68,30 @@ test: deps opencl numpy all
 
 test-long: deps opencl numpy all
 	$(ctest) --label-regex long
+
+sanitizer-tools: deps configure
+	@.ci/install-packages tests/readers/packages.txt
+	$(build) --target heddle heddle-compile heddle_devicelib
+
+# Each sanitizer has a folder within BUILD, whose tools and packages it shares.
+configure-address configure-thread: configure-%: sanitizer-tools
+	@mkdir -p "$(BUILD)/$*" && ln -sfnT ../packages "$(BUILD)/$*/packages"
+	@test -f "$(BUILD)/$*/build.ninja" || cmake -S . -B "$(BUILD)/$*" -G Ninja \
+	  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
+	  -DHEDDLE_SANITIZE=$* -DHEDDLE_ORDINARY_BUILD="$$(realpath "$(BUILD)")"
+
+sanitized_programs = runtime cudart cudart_program driver native_loops native_memory native_algorithms
+sanitized_tests = ^(runtime|cudart|driver|native_(loops|memory|algorithms))(\.|$$)
+
+test-sanitizers: test-address test-thread
+test-address test-thread: test-%: configure-%
+	cmake --build "$(BUILD)/$*" --parallel $(JOBS) --target $(sanitized_programs)
+	ctest --test-dir "$(BUILD)/$*" --parallel $(JOBS) --output-on-failure --no-tests=error \
+	  --tests-regex '$(or $(TESTS),$(sanitized_tests))'
+
+fuzz-readers: configure-address
+	cmake --build "$(BUILD)/address" --parallel $(JOBS) --target fuzzers
+	tests/readers/fuzz --build "$(BUILD)/address" --seconds $(FUZZ_SECONDS) --jobs $(JOBS) $(READERS)
 
 compare = bench/speed/compare --nvcc "'$(BUILD)/bin/heddle' cc"
 

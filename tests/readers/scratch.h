@@ -1,0 +1,21 @@
+// Files for readers that take only a path.
+#pragma once
+
+#include "support/files.h"
+
+namespace heddle::readers {
+
+inline Descriptor file_holding(std::string_view contents) {
+  return make_memory_file("input", bytes_of(contents)).value();
+}
+
+/// A temporary folder that lasts as long as the process.
+inline const std::filesystem::path& scratch_folder() {
+  static const struct Folder {
+    ~Folder() { std::filesystem::remove_all(path); }
+    std::filesystem::path path = std::filesystem::absolute(make_temporary_folder().value());
+  } folder;
+  return folder.path;
+}
+
+} // namespace heddle::readers
