@@ -38,6 +38,10 @@ std::vector<Case> cases() {
       {"too-many-rows", list + "real general\n2000000000 1 0\n", "are more than max_rows"},
       {"too-many-entries", list + "real general\n1 1 999999999999\n", "the file is cut short"},
       {"stray-index", list + "real general\n1 1 1\n1 2 0\n", "the index 2 is not from 1 to 1"},
+      {"least-integer", array + "integer skew-symmetric\n2 2\n-9223372036854775808\n",
+       ":3: the matrix is skew-symmetric, but the negative of -9223372036854775808 is not"},
+      {"unsigned-skew", list + "unsigned-integer skew-symmetric\n2 2 1\n2 1 5\n",
+       ":3: the matrix is skew-symmetric, but the negative of 5 is not a uint64"},
       {"both-halves", list + "pattern symmetric\n2 2 2\n1 2\n2 1\n", "on both sides"},
   };
 }

@@ -81,7 +81,7 @@ private:
       if (has_half[row < column] = true; has_half[row > column])
         fail("a matrix with a symmetry has entries on both sides of its diagonal");
       places.push_back(column * columns_ + row);
-      values.push_back(symmetry_ == Skew        ? -value
+      values.push_back(symmetry_ == Skew        ? negated(value)
                        : symmetry_ == Hermitian ? numerics::conjugate(value)
                                                 : value);
     }
@@ -141,6 +141,14 @@ private:
       return {number<double>(), number<double>()};
     else
       return number<T>();
+  }
+
+  template <class T> T negated(T value) const {
+    if constexpr (std::is_integral_v<T>)
+      if (T result{}; __builtin_sub_overflow(T(), value, &result))
+        fail("the matrix is skew-symmetric, but the negative of {} is not a {}", value,
+             name_of(dtype_of<T>()));
+    return -value;
   }
 
   Index index(Index extent) {
