@@ -2,6 +2,7 @@
 
 #include "frontend/ptx/instructions/addresses.h"
 #include "frontend/ptx/special_registers.h"
+#include "ir/rewrite.h"
 
 namespace heddle::ptx {
 
@@ -194,10 +195,7 @@ Value* Emitter::saturate(Value* wide, Type type) {
 
 Value* Emitter::library(const llvm::Twine& name, llvm::Type* result,
                         llvm::ArrayRef<Value*> arguments) {
-  const auto types = llvm::map_to_vector(arguments, [](Value* value) { return value->getType(); });
-  return CreateCall(GetInsertBlock()->getModule()->getOrInsertFunction(
-                        ("__heddle_" + name).str(), llvm::FunctionType::get(result, types, false)),
-                    arguments);
+  return ir::call_by_name(*this, "__heddle_" + name, result, arguments);
 }
 
 void Emitter::end_block(llvm::function_ref<void()> emit_terminator) {

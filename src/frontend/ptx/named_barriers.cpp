@@ -2,6 +2,7 @@
 
 #include "ir/dialect.h"
 #include "ir/queries.h"
+#include "ir/rewrite.h"
 
 namespace heddle::ptx {
 namespace {
@@ -33,10 +34,8 @@ void clear_named_barriers(llvm::Module& module) {
     llvm::IRBuilder<> builder(&kernel.getEntryBlock().front());
     builder.SetCurrentDebugLocation({});
     llvm::Value* first = named_barrier(builder, builder.getInt32(0));
-    builder.CreateCall(module.getOrInsertFunction("__heddle_named_barriers_clear",
-                                                  builder.getVoidTy(), builder.getPtrTy(),
-                                                  builder.getInt32Ty()),
-                       {first, builder.getInt32(barrier_count)});
+    ir::call_by_name(builder, "__heddle_named_barriers_clear", builder.getVoidTy(),
+                     {first, builder.getInt32(barrier_count)});
   }
 }
 

@@ -15,14 +15,6 @@ constexpr llvm::StringLiteral carry_reader = "heddle.read_carry";
 constexpr llvm::StringLiteral carry_writer = "heddle.write_carry";
 constexpr llvm::StringLiteral exit_marker = "exit under recursion";
 
-llvm::Value* emit_placeholder(llvm::IRBuilderBase& builder, llvm::StringRef name,
-                              llvm::Type* result, llvm::ArrayRef<llvm::Value*> argument = {}) {
-  const llvm::SmallVector<llvm::Type*> parameter(argument.size(), builder.getInt1Ty());
-  return builder.CreateCall(builder.GetInsertBlock()->getModule()->getOrInsertFunction(
-                                name, llvm::FunctionType::get(result, parameter, false)),
-                            argument);
-}
-
 bool calls(const llvm::Instruction& instruction, llvm::StringRef name) {
   const auto* call = llvm::dyn_cast<llvm::CallInst>(&instruction);
   return call && call->getCalledOperand()->getName() == name;
@@ -99,15 +91,15 @@ void replace_placeholders(llvm::Function& function) {
 } // namespace
 
 llvm::Value* read_carry(llvm::IRBuilderBase& builder) {
-  return emit_placeholder(builder, carry_reader, builder.getInt1Ty());
+  return ir::call_by_name(builder, carry_reader, builder.getInt1Ty());
 }
 
 void write_carry(llvm::IRBuilderBase& builder, llvm::Value* carry) {
-  emit_placeholder(builder, carry_writer, builder.getVoidTy(), carry);
+  ir::call_by_name(builder, carry_writer, builder.getVoidTy(), carry);
 }
 
 void exit_thread(llvm::IRBuilderBase& builder) {
-  emit_placeholder(builder, exit_marker, builder.getVoidTy());
+  ir::call_by_name(builder, exit_marker, builder.getVoidTy());
   builder.CreateUnreachable();
 }
 
