@@ -53,6 +53,13 @@ TEST(Algorithms, ReduceRowsOfAnyLength) {
   }
 }
 
+TEST(Algorithms, ReduceOverACountOrAShapeAsLoopsDo) {
+  EXPECT_EQ(heddle::reduce(5, 100, std::plus(), [](int i) { return i; }), 110);
+  EXPECT_EQ(
+      heddle::reduce(heddle::Shape<2>{2, 3}, 0, std::plus(), [](int y, int x) { return y * x; }),
+      3);
+}
+
 TEST(Algorithms, SumFloatsAccuratelyAndAlikeOnEveryDevice) {
   const Buffer<float> values(300'001);
   heddle::fill_uniform(values, 1);

@@ -12,6 +12,7 @@ ACCEPTED = {
         "float on_host() { return min(1, 2) + rsqrtf(INT_MAX) + isnan(1.0) + time(0); }",
         "1",
     ),
+    "lists_without_includes": ("int on_host() { for (int i : {1, 2}) return i; return 0; }", "1"),
     "cache_hints": ("__device__ int g;", "(__stcs(&g, 2), __stcg(&g, g - 1), g)"),
     "shared_object_is_not_constructed": (
         COUNTER + "__device__ int f() { __shared__ Counter c; c.n = 1; return c.n; }",

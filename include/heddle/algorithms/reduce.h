@@ -121,6 +121,16 @@ T reduce(Range<N, layout> indices, T initial, Combine combine, Body body,
                                        combine, settled));
 }
 
+template <int N, class T, class Combine, class Body>
+T reduce(Shape<N> shape, T initial, Combine combine, Body body, const Options& options = {}) {
+  return reduce(range(shape), initial, combine, body, options);
+}
+
+template <class T, class Combine, class Body>
+T reduce(Index count, T initial, Combine combine, Body body, const Options& options = {}) {
+  return reduce(range(count), initial, combine, body, options);
+}
+
 /// Waits, and gives the combination of `initial` and every element, as values of its type.
 template <class Input, class T, class Combine = std::plus<>,
           detail::If<detail::has_shape<Input>> = true>
