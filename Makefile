@@ -13,17 +13,20 @@
 #   make bench-cluster   measure the heat example beside MPI by hand
 #   make bench-arrays    measure arrays beside NumPy and JAX
 #   make bench-sycl      measure SYCL beside DPC++
+#   make package  install, build and write a .deb and a .tar.gz in BUILD/package
+#   make install  build, and copy Heddle to PREFIX (default /usr/local)
 #   make bundle   install, build and pack the runtime, for machines without LLVM
 #   make lint     install the linters and check all code; ONLY="folder ..." picks some
 #   make format   format all code
 #   make clean    remove BUILD
 
 BUILD ?= build
+PREFIX ?= /usr/local
 JOBS ?= $(shell nproc)
 FUZZ_SECONDS ?= 900
 
 .PHONY: all deps demo test test-long bench bench-arrays bench-checker bench-sycl bundle lint format clean
-.PHONY: bench-cluster bench-numerics configure linters numpy opencl
+.PHONY: bench-cluster bench-numerics configure install linters numpy opencl package
 .PHONY: fuzz-readers test-sanitizers test-address test-thread
 .PHONY: sanitizer-tools configure-address configure-thread
 # Packages are installed before anything is configured; Ninja and CTest run their own jobs.
@@ -36,8 +39,7 @@ all: configure
 	$(build)
 
 configure:
-	@test -f "$(BUILD)/build.ninja" || cmake -S . -B "$(BUILD)" -G Ninja -DCMAKE_BUILD_TYPE=Release \
-	  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22
+	@test -f "$(BUILD)/build.ninja" || cmake -S . -B "$(BUILD)" -G Ninja $(CMAKE_FLAGS)
 
 deps:
 	@.ci/install-packages .ci/packages.txt
@@ -77,7 +79,6 @@ sanitizer-tools: deps configure
 configure-address configure-thread: configure-%: sanitizer-tools
 	@mkdir -p "$(BUILD)/$*" && ln -sfnT ../packages "$(BUILD)/$*/packages"
 	@test -f "$(BUILD)/$*/build.ninja" || cmake -S . -B "$(BUILD)/$*" -G Ninja \
-	  -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 \
 	  -DHEDDLE_SANITIZE=$* -DHEDDLE_ORDINARY_BUILD="$$(realpath "$(BUILD)")"
 
 sanitized_programs = runtime cudart cudart_program driver native_loops native_memory native_algorithms
@@ -123,6 +124,14 @@ bench-sycl: deps all
 	test -d "$(BUILD)/packages/dpcpp" || micromamba create --yes --quiet --override-channels \
 	  --channel conda-forge --prefix "$(abspath $(BUILD))/packages/dpcpp" dpcpp_linux-64 intel-opencl-rt
 	bench/sycl/beside-dpcpp --build "$(BUILD)" --dpcpp "$(BUILD)/packages/dpcpp"
+
+package: deps configure
+	$(build) --target product
+	cpack --config "$(BUILD)/CPackConfig.cmake"
+
+install: configure
+	$(build) --target product
+	cmake --install "$(BUILD)" --prefix "$(PREFIX)"
 
 bundle: deps configure
 	$(build) --target bundle

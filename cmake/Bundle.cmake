@@ -28,18 +28,13 @@ install(TARGETS heddle DESTINATION bin ${in_bundle})
 install(TARGETS heddle_library DESTINATION lib ${in_bundle})
 install(PROGRAMS $<TARGET_FILE:heddle-compile-static> DESTINATION lib/heddle RENAME heddle-compile
   ${in_bundle})
-install(FILES ${HEDDLE_PRIVATE_DIR}/devicelib.bc DESTINATION lib/heddle ${in_bundle})
-install(TARGETS heddle_cpu_driver DESTINATION lib/heddle ${in_bundle})
+install(FILES ${HEDDLE_PRIVATE_DIR}/devicelib.bc ${HEDDLE_PRIVATE_DIR}/compiler.id
+  DESTINATION lib/heddle ${in_bundle})
+install(TARGETS heddle_cpu_driver ${HEDDLE_MODULES} DESTINATION lib/heddle ${in_bundle})
 # The links by which programs open the library under NVIDIA's names.
 install(DIRECTORY ${HEDDLE_PRIVATE_DIR}/toolkit/lib64 DESTINATION lib/heddle/toolkit ${in_bundle}
   FILES_MATCHING PATTERN *.so.* PATTERN stubs EXCLUDE)
-install(FILES LICENSE DESTINATION licenses RENAME heddle ${in_bundle})
-foreach(package llvm-22-dev libclc-22 libfmt-dev libexpected-dev libxxhash-dev libzstd-dev
-    zlib1g-dev libcli11-dev libboost-context-dev nlohmann-json3-dev)
-  string(REGEX REPLACE "-dev$" "" name ${package})
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION licenses RENAME ${name} OPTIONAL
-    ${in_bundle})
-endforeach()
+heddle_install_licences(licenses ${in_bundle})
 
 add_custom_target(bundle
   COMMAND ${CMAKE_COMMAND} -E rm -rf heddle-runtime
@@ -47,4 +42,4 @@ add_custom_target(bundle
     --prefix ${bundle_dir}/heddle-runtime
   COMMAND ${CMAKE_COMMAND} -E tar cJf ${PROJECT_BINARY_DIR}/heddle-runtime.tar.xz heddle-runtime
   WORKING_DIRECTORY ${bundle_dir} COMMENT "Writing heddle-runtime.tar.xz" VERBATIM)
-add_dependencies(bundle heddle heddle_library heddle_cpu_driver heddle-compile-static heddle_devicelib)
+add_dependencies(bundle product heddle-compile-static)

@@ -1,11 +1,16 @@
 # Everything that Heddle takes from the system.
 
+# The compiler's own prefix comes first: it has the matching LLVM, and in a conda environment, the rest.
+file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
+get_filename_component(compiler_prefix ${compiler}/../.. ABSOLUTE)
+list(APPEND CMAKE_PREFIX_PATH ${compiler_prefix})
+
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+find_package(LLVM 22.1 REQUIRED CONFIG)
 find_program(HEDDLE_CLANG clang++ PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 find_library(LLD_ELF_LIBRARY lldELF HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
 find_library(LLD_COMMON_LIBRARY lldCommon HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
@@ -27,8 +32,9 @@ add_library(heddle_lld INTERFACE)
 target_link_libraries(heddle_lld INTERFACE ${LLD_ELF_LIBRARY} ${LLD_COMMON_LIBRARY} heddle_llvm
   "$<$<NOT:${is_static}>:ZLIB::ZLIB;${ZSTD_LIBRARY}>")
 
-set(Boost_USE_STATIC_LIBS ON)
-find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
+# The archive spares deployed programs a library, but not every distribution has one.
+find_package(Boost 1.74 REQUIRED CONFIG)
+find_library(BOOST_CONTEXT_LIBRARY NAMES libboost_context.a boost_context NAMES_PER_DIR REQUIRED)
 
 # Either MPI, both or neither. Each that is found is heddle_FAMILY, and is in HEDDLE_MPI_FAMILIES.
 find_package(PkgConfig)

@@ -23,6 +23,7 @@ if(NOT EXISTS ${borrowed_command} OR NOT EXISTS ${borrowed_compiler})
 endif()
 file(MAKE_DIRECTORY ${HEDDLE_PRIVATE_DIR})
 file(CREATE_LINK ${borrowed_compiler} ${HEDDLE_PRIVATE_DIR}/heddle-compile SYMBOLIC)
+file(CREATE_LINK ${HEDDLE_ORDINARY_BUILD}/lib/heddle/compiler.id ${HEDDLE_PRIVATE_DIR}/compiler.id SYMBOLIC)
 set(HEDDLE_CC_SHAPERS ${borrowed_command} ${borrowed_compiler})
 set(HEDDLE_CC_TOOLS heddle_headers)
 

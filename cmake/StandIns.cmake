@@ -2,17 +2,20 @@
 
 set(HEDDLE_TOOLKIT_DIR ${HEDDLE_PRIVATE_DIR}/toolkit)
 set(HEDDLE_STAND_IN_DIR ${HEDDLE_PRIVATE_DIR}/stand-ins)
-file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT_DIR}/lib64 ${HEDDLE_STAND_IN_DIR})
+file(MAKE_DIRECTORY ${HEDDLE_STAND_IN_DIR})
+foreach(folder lib64/stubs nvvm/lib64)
+  file(MAKE_DIRECTORY ${HEDDLE_TOOLKIT_DIR}/${folder})
+  file(CREATE_LINK ../../lib64/libheddle-by-path.so ${HEDDLE_TOOLKIT_DIR}/${folder}/libheddle-by-path.so
+    SYMBOLIC)
+endforeach()
 
 # heddle_link_names(FILE...)
 #
-# Files of the toolkit that programs link. Each is a linker script that leads to the one library.
-# That has no SONAME, so a program records its full path and finds it without an rpath, which a
-# foreign link line would lack.
+# Files of the toolkit that programs link. Each is a linker script that leads to a file beside it,
+# libheddle-by-path.so; see src/api/CMakeLists.txt.
 function(heddle_link_names)
   foreach(file IN LISTS ARGN)
-    file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_DIR}/${file}
-      CONTENT "INPUT(\"${HEDDLE_LIB_DIR}/libheddle.so\")\n")
+    file(CONFIGURE OUTPUT ${HEDDLE_TOOLKIT_DIR}/${file} CONTENT "INPUT(libheddle-by-path.so)\n")
   endforeach()
 endfunction()
 

@@ -18,7 +18,9 @@ endforeach()
 file(MAKE_DIRECTORY ${headers}/compat/cuda/cccl)
 foreach(entry IN LISTS cccl_folders)
   get_filename_component(name ${entry} NAME)
-  file(CREATE_LINK ${entry} ${headers}/compat/cuda/cccl/${name} SYMBOLIC)
+  file(CREATE_LINK ../${name} ${headers}/compat/cuda/cccl/${name} SYMBOLIC)
 endforeach()
+install(DIRECTORY ${cccl_folders} ${headers}/compat/cuda/cccl DESTINATION include/compat/cuda
+  PATTERN __pycache__ EXCLUDE PATTERN *.py EXCLUDE)
 
 add_custom_target(heddle_headers ALL)

@@ -1,7 +1,7 @@
 # Every folder here that has a CMakeLists.txt is part of the suite. Tests include "harness/...".
 #
 # To test without building the rooms that use LLVM, configure with -DHEDDLE_BUILD_COMPILER=OFF and
-# copy a heddle-compile into lib/heddle.
+# copy a heddle-compile and its compiler.id into lib/heddle.
 
 find_package(GTest REQUIRED)
 
@@ -13,7 +13,7 @@ set(HEDDLE_TESTS_DIR ${CMAKE_CURRENT_SOURCE_DIR})
 function(heddle_add_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "COMMAND;ENVIRONMENT")
   set(changes HEDDLE_DEVICE=unset: HEDDLE_CPU=unset: HEDDLE_STRICT=unset: HEDDLE_THREADS=unset:
-    HEDDLE_TUNE=unset: HEDDLE_CACHE=set:${PROJECT_BINARY_DIR}/tests/cache)
+    HEDDLE_TUNE=unset: HEDDLE_COMPILE=unset: HEDDLE_CACHE=set:${PROJECT_BINARY_DIR}/tests/cache)
   list(TRANSFORM test_ENVIRONMENT REPLACE "^([^=]+)=" "\\1=set:")
   list(APPEND changes ${test_ENVIRONMENT})
   add_test(NAME ${name} COMMAND ${test_COMMAND})
@@ -97,14 +97,16 @@ endfunction()
 # heddle_command_tests(PREFIX)
 #
 # Adds PREFIX.NAME for each test_NAME.py in the current folder. They may import tools/workspace.py.
+# One that skips a case and fails none counts as skipped.
 function(heddle_command_tests prefix)
   find_package(Python3 REQUIRED COMPONENTS Interpreter)
   file(GLOB modules CONFIGURE_DEPENDS test_*.py)
   foreach(module IN LISTS modules)
     get_filename_component(name ${module} NAME_WE)
     string(REPLACE test_ ${prefix}. name ${name})
-    heddle_add_test(${name} COMMAND ${Python3_EXECUTABLE} -B ${module}
+    heddle_add_test(${name} COMMAND ${Python3_EXECUTABLE} -B ${module} --verbose
       ENVIRONMENT HEDDLE_COMMAND=$<TARGET_FILE:heddle> PYTHONPATH=${HEDDLE_TESTS_DIR}/tools)
+    set_tests_properties(${name} PROPERTIES SKIP_REGULAR_EXPRESSION "\nOK \\(skipped=")
   endforeach()
 endfunction()
 

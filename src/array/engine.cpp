@@ -9,6 +9,7 @@ Engine::Engine(Device device)
       pool_(native::session().runtime().pool(hardware_)) {}
 
 Engine& Engine::of(std::optional<Device> device) {
+  native::session(Call::site()); // A forked child must not reach the engines that it inherited.
   const int ordinal = (device ? *device : Device::current(Call::site())).ordinal();
   // Never destroyed, since static arrays may outlive anything else.
   static std::deque<Engine>& engines = *[] {

@@ -12,7 +12,10 @@ template <class T> struct Kept {
   explicit Kept(T object) : object(std::move(object)) {}
   Kept(const Kept&) = delete;
   Kept& operator=(const Kept&) = delete;
-  ~Kept() { std::ignore = native::session().synchronize_all(); }
+  ~Kept() {
+    if (const cudart::Session* session = cudart::Session::find())
+      std::ignore = session->synchronize_all();
+  }
 
   T object;
 };

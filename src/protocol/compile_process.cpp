@@ -1,8 +1,10 @@
 #include "protocol/compile_process.h"
 
 #include "protocol/channel.h"
+#include "support/numbers.h"
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <fcntl.h>
 #include <spawn.h>
@@ -11,21 +13,56 @@
 #include <unistd.h>
 
 namespace heddle {
+namespace {
 
-CompileProcess::~CompileProcess() {
-  if (socket_ && owner_ == ::getpid())
+Expected<std::chrono::seconds> compile_timeout() {
+  const char* text = std::getenv("HEDDLE_COMPILE_TIMEOUT");
+  if (!text || !*text)
+    return std::chrono::minutes(5);
+  if (const std::optional<unsigned> seconds = parse_unsigned(text); seconds > 0)
+    return std::chrono::seconds(*seconds);
+  return user_error(ErrorCode::InvalidValue,
+                    "HEDDLE_COMPILE_TIMEOUT is '{}', but must be a number of seconds, 1 or more",
+                    text);
+}
+
+/// A program that has forked may wait until it has no children left, so it keeps no idle process.
+std::atomic<bool> has_forked = false;
+const int fork_watch = ::pthread_atfork([] { has_forked = true; }, nullptr, nullptr);
+
+} // namespace
+
+CompileProcess::~CompileProcess() { dismiss(); }
+
+void CompileProcess::dismiss() {
+  if (const std::unique_lock lock(mutex_, std::try_to_lock); lock && is_running())
     stop();
 }
 
+bool CompileProcess::is_running() const { return socket_ && owner_ == ::getpid(); }
+
 Expected<Bytes> CompileProcess::exchange(ByteView request) {
+  const std::chrono::seconds timeout = HEDDLE_TRY(compile_timeout());
   const std::scoped_lock lock(mutex_);
   std::string ending;
   for (int attempt = 0; attempt < 2; ++attempt) {
-    if (!socket_ || owner_ != ::getpid())
+    if (!is_running())
       HEDDLE_TRY(start());
-    if (send_message(socket_.get(), request))
-      if (std::optional<Bytes> reply = receive_message(socket_.get()))
-        return *std::move(reply);
+    if (std::optional<Bytes> reply = send_message(socket_.get(), request, timeout)
+                                         ? receive_message(socket_.get(), timeout)
+                                         : std::nullopt) {
+      if (has_forked)
+        stop();
+      return *std::move(reply);
+    }
+    if (errno == ETIMEDOUT) {
+      ::kill(child_, SIGKILL);
+      stop();
+      return user_error(ErrorCode::CompileFailed,
+                        "the compile process gave no answer in {} s, and was stopped; "
+                        "HEDDLE_COMPILE_TIMEOUT allows it longer",
+                        timeout.count());
+    }
     ending = stop();
   }
   return user_error(ErrorCode::CompilerCrashed, "the compile process {}", ending);
@@ -45,11 +82,22 @@ Status CompileProcess::start() {
   ::posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
   ::posix_spawn_file_actions_addclosefrom_np(&actions, compile_socket + 1);
+  // It ends when the program does, and so must outlive any signal from the terminal that the
+  // program survives.
+  sigset_t blocked;
+  ::sigemptyset(&blocked);
+  for (const int signal : {SIGINT, SIGQUIT, SIGHUP})
+    ::sigaddset(&blocked, signal);
+  posix_spawnattr_t attributes;
+  ::posix_spawnattr_init(&attributes);
+  ::posix_spawnattr_setsigmask(&attributes, &blocked);
+  ::posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
   std::string program = program_.string();
   const std::array<char*, 2> arguments{program.data(), nullptr};
   const int failure =
-      ::posix_spawn(&child_, program.c_str(), &actions, nullptr, arguments.data(), environ);
+      ::posix_spawn(&child_, program.c_str(), &actions, &attributes, arguments.data(), environ);
   ::posix_spawn_file_actions_destroy(&actions);
+  ::posix_spawnattr_destroy(&attributes);
   if (failure) {
     errno = failure;
     return errno_error(fmt::format("cannot start the compile process '{}'", program));

@@ -20,7 +20,11 @@ public:
 
   const std::filesystem::path& program() const { return program_; }
 
-  /// Fails with CompilerCrashed if the process dies twice.
+  /// Ends the process, unless it is busy. The next request starts another.
+  void dismiss();
+
+  /// Fails with CompilerCrashed if the process dies twice, and with CompileFailed if it takes
+  /// longer than HEDDLE_COMPILE_TIMEOUT.
   template <class R> Expected<typename R::Reply> ask(R request) {
     auto response = decode<Response<R>>(HEDDLE_TRY(exchange(encode(Request(std::move(request))))));
     if (!response)
@@ -33,6 +37,7 @@ public:
 
 private:
   Expected<Bytes> exchange(ByteView request);
+  bool is_running() const;
   Status start();
   /// Returns how the process ended, in words.
   std::string stop();

@@ -78,8 +78,9 @@ struct FuseRequest {
 
 enum class Backend : std::uint8_t { Simd, Reference };
 
-/// A ceiling on the host's instruction set; or Neon, for AArch64 assembly that is only listed.
-enum class InstructionSet : std::uint8_t { Native, Avx2, Sse4, Neon };
+/// A ceiling on the host's instruction set, each below the last; or Neon, for AArch64 assembly that
+/// is only listed.
+enum class InstructionSet : std::uint8_t { Native, Avx512, Avx2, Sse4, Neon };
 
 /// No allocation in a compact launch reaches this size, nor does its thread count along any axis.
 inline constexpr std::uint64_t compact_limit = (std::uint64_t{1} << 31) - (std::uint64_t{1} << 26);
@@ -148,6 +149,7 @@ struct CompileRequest {
   std::string kernel; ///< Its symbol.
   Backend backend = Backend::Simd;
   InstructionSet instruction_set = InstructionSet::Native;
+  bool is_portable = false; ///< If so, it is for any processor with that set, rather than this one.
   Specialisation specialisation;
   Refinement refinement;
   CheckSet checks;

@@ -1,41 +1,39 @@
 #include "runtime/compile_service.h"
 
 #include "protocol/encoding.h"
+#include "support/log.h"
+#include "support/progress.h"
 
-#include <sys/stat.h>
+#include <algorithm>
+#include <unistd.h>
 
 namespace heddle {
 namespace {
 
-/// Changes when the file is replaced.
-struct FileStamp {
-  std::int64_t size = 0;
-  std::int64_t seconds = 0;
-  std::int64_t nanoseconds = 0;
-};
-
-FileStamp stamp_of(const std::filesystem::path& file) {
-  struct stat status{};
-  ::stat(file.c_str(), &status);
-  return {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-}
-
-struct Toolchain {
-  FileStamp compiler;
-  FileStamp device_library;
-  std::vector<std::uint32_t> processor;
-};
-
-struct KernelSubject {
+struct HostSubject {
   std::string purpose = "compile";
   Digest image;
   std::string kernel;
-  std::variant<Variant, GpuTarget> code;
+  Variant variant;
+  std::vector<std::uint32_t> processor;
+};
+
+struct GpuSubject {
+  std::string purpose = "compile for a GPU";
+  Digest image;
+  std::string kernel;
+  GpuTarget target;
+};
+
+struct PrecompiledSubject {
+  std::string purpose = "precompile";
+  Digest image;
+  std::string kernel;
 };
 
 struct LinkSubject {
   std::string purpose = "link";
-  std::vector<Digest> images;
+  std::vector<std::string> images; ///< Sorted, since a file and a process see them in other orders.
   std::vector<std::pair<std::string, Digest>> modules;
 };
 
@@ -44,6 +42,27 @@ struct FuseSubject {
   fusion::Plan plan;
 };
 
+CompileRequest request_for(const LinkedImage& image, const KernelInfo& kernel,
+                           const Variant& variant) {
+  return {.image = copy_bytes(image.bytes),
+          .kernel = kernel.symbol,
+          .backend = variant.backend,
+          .instruction_set = variant.instruction_set,
+          .specialisation = variant.specialisation,
+          .refinement = variant.refinement,
+          .checks = variant.checks,
+          .is_debugged = variant.is_debugged};
+}
+
+GpuCompileRequest request_for(const LinkedImage& image, const KernelInfo& kernel,
+                              const GpuTarget& target) {
+  return {.image = copy_bytes(image.bytes), .kernel = kernel.symbol, .target = target};
+}
+
+std::string task_of(const KernelInfo& kernel) {
+  return fmt::format("compiling kernel '{}'", kernel.source_name);
+}
+
 template <class Code> Expected<Code> naming(const KernelInfo& kernel, Expected<Code> compiled) {
   if (!compiled)
     return user_error(compiled.error().code, "cannot compile kernel '{}': {}", kernel.source_name,
@@ -51,16 +70,27 @@ template <class Code> Expected<Code> naming(const KernelInfo& kernel, Expected<C
   return compiled;
 }
 
+bool has_code_for(const auto& entries, const auto& key) {
+  return std::ranges::any_of(entries,
+                             [&](const auto& entry) { return encode(entry.first) == encode(key); });
+}
+
 } // namespace
 
 CompileService::CompileService(const Installation& installation, const Processor& processor,
-                               DiskCache cache)
+                               DiskCache cache, CompilePolicy policy)
     : process_(installation.compile_program()), cache_(std::move(cache)),
-      toolchain_(encode(Toolchain{stamp_of(installation.compile_program()),
-                                  stamp_of(installation.device_library()), processor.identity})) {}
+      policy_(std::move(policy)), processor_(processor) {
+  if (Expected<Bytes> identity = read_file(installation.compiler_identity())) {
+    compiler_identity_ = *std::move(identity);
+  } else {
+    log_once("the cache is not used: " + identity.error().message);
+    cache_ = DiskCache("");
+  }
+}
 
 Digest CompileService::key_of(const auto& subject) const {
-  return Digest::of(encode(std::pair(toolchain_, subject)));
+  return Digest::of(encode(std::pair(compiler_identity_, subject)));
 }
 
 template <class Reply> std::optional<Reply> CompileService::look_up(Digest key) const {
@@ -68,57 +98,120 @@ template <class Reply> std::optional<Reply> CompileService::look_up(Digest key) 
   return entry ? decode<Reply>(*entry) : std::nullopt;
 }
 
+template <class R>
+Expected<typename R::Reply> CompileService::ask_process(const std::string& task, R request) {
+  if (!policy_.is_allowed)
+    return user_error(ErrorCode::CompileFailed,
+                      "the code is not in the cache '{}', and HEDDLE_COMPILE is 'never'; "
+                      "'heddle precompile --run' puts it there",
+                      cache_.folder().string());
+  std::optional<Progress> progress;
+  if (!is_in_background_)
+    progress.emplace(task);
+  return process_.ask(std::move(request));
+}
+
 template <class MakeRequest>
-auto CompileService::ask(const auto& subject, MakeRequest make_request)
+auto CompileService::ask(const auto& subject, const std::string& task, MakeRequest make_request)
     -> Expected<typename std::invoke_result_t<MakeRequest>::Reply> {
   using Reply = typename std::invoke_result_t<MakeRequest>::Reply;
   const Digest key = key_of(subject);
   if (std::optional<Reply> reply = look_up<Reply>(key))
     return *std::move(reply);
-  Expected<Reply> reply = process_.ask(make_request());
+  Expected<Reply> reply = ask_process(task, make_request());
   if (reply)
-    cache_.store(key, encode(*reply));
+    std::ignore = cache_.store(key, encode(*reply));
   return reply;
 }
 
 Expected<CompiledKernel> CompileService::compile(const LinkedImage& image, const KernelInfo& kernel,
                                                  Variant variant) {
-  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .code = variant};
-  return naming(kernel, ask(subject, [&] {
-                  return CompileRequest{.image = copy_bytes(image.bytes),
-                                        .kernel = kernel.symbol,
-                                        .backend = variant.backend,
-                                        .instruction_set = variant.instruction_set,
-                                        .specialisation = variant.specialisation,
-                                        .refinement = variant.refinement,
-                                        .checks = variant.checks,
-                                        .is_debugged = variant.is_debugged};
-                }));
+  wish_for(image, kernel, variant.specialisation.block);
+  if (const Precompiled ready = precompiled(image, kernel);
+      const CompiledKernel* code = ready.find(variant, processor_.instruction_set))
+    return *code;
+  const HostSubject subject{.image = image.digest,
+                            .kernel = kernel.symbol,
+                            .variant = variant,
+                            .processor = processor_.identity};
+  return naming(kernel,
+                ask(subject, task_of(kernel), [&] { return request_for(image, kernel, variant); }));
 }
 
 Expected<GpuKernel> CompileService::compile(const LinkedImage& image, const KernelInfo& kernel,
                                             const GpuTarget& target) {
-  const KernelSubject subject{.image = image.digest, .kernel = kernel.symbol, .code = target};
-  return naming(kernel, ask(subject, [&] {
-                  return GpuCompileRequest{
-                      .image = copy_bytes(image.bytes), .kernel = kernel.symbol, .target = target};
-                }));
+  wish_for(image, kernel, Specialisation().block);
+  if (const Precompiled ready = precompiled(image, kernel);
+      const GpuKernel* code = ready.find(target))
+    return *code;
+  const GpuSubject subject{.image = image.digest, .kernel = kernel.symbol, .target = target};
+  return naming(kernel,
+                ask(subject, task_of(kernel), [&] { return request_for(image, kernel, target); }));
 }
 
 std::optional<CompiledKernel>
 CompileService::recall(const LinkedImage& image, const KernelInfo& kernel, Variant variant) const {
-  return look_up<CompiledKernel>(key_of(
-      KernelSubject{.image = image.digest, .kernel = kernel.symbol, .code = std::move(variant)}));
+  return look_up<CompiledKernel>(key_of(HostSubject{.image = image.digest,
+                                                    .kernel = kernel.symbol,
+                                                    .variant = std::move(variant),
+                                                    .processor = processor_.identity}));
+}
+
+Precompiled CompileService::precompiled(const LinkedImage& image, const KernelInfo& kernel) const {
+  const PrecompiledSubject subject{.image = image.digest, .kernel = kernel.symbol};
+  return look_up<Precompiled>(key_of(subject)).value_or(Precompiled());
+}
+
+Status CompileService::precompile(const LinkedImage& image, const KernelInfo& kernel,
+                                  const Variant& variant) {
+  Precompiled ready = precompiled(image, kernel);
+  if (has_code_for(ready.for_hosts, variant))
+    return {};
+  CompileRequest request = request_for(image, kernel, variant);
+  request.is_portable = true;
+  CompiledKernel code =
+      HEDDLE_TRY(naming(kernel, ask_process(task_of(kernel), std::move(request))));
+  code.prospects = {}; // Or it would be compiled again once it is hot.
+  ready.for_hosts.emplace_back(variant, std::move(code));
+  return keep(image, kernel, ready);
+}
+
+Status CompileService::precompile(const LinkedImage& image, const KernelInfo& kernel,
+                                  const GpuTarget& target) {
+  Precompiled ready = precompiled(image, kernel);
+  if (has_code_for(ready.for_gpus, target))
+    return {};
+  ready.for_gpus.emplace_back(
+      target,
+      HEDDLE_TRY(naming(kernel, ask_process(task_of(kernel), request_for(image, kernel, target)))));
+  return keep(image, kernel, ready);
+}
+
+Status CompileService::keep(const LinkedImage& image, const KernelInfo& kernel,
+                            const Precompiled& ready) const {
+  return cache_.store(key_of(PrecompiledSubject{.image = image.digest, .kernel = kernel.symbol}),
+                      encode(ready));
+}
+
+void CompileService::wish_for(const LinkedImage& image, const KernelInfo& kernel,
+                              Dim3 block) const {
+  if (policy_.wish_folder.empty())
+    return;
+  const Bytes wish = encode(Wish{copy_bytes(image.bytes), kernel.symbol, block});
+  const std::string name = fmt::format("{}-{}{}", ::gettid(), Digest::of(wish).hex(), Wish::suffix);
+  if (const Status written = write_file(policy_.wish_folder / name, wish); !written)
+    log_once(written.error().message);
 }
 
 Expected<Bytes> CompileService::link(std::span<const ByteView> images,
                                      std::span<const PtxModule> modules) {
   LinkSubject subject;
   for (const ByteView image : images)
-    subject.images.push_back(HEDDLE_TRY(read_image_header(image.data())).digest);
+    subject.images.push_back(HEDDLE_TRY(read_image_header(image.data())).digest.hex());
+  std::ranges::sort(subject.images);
   for (const PtxModule& module : modules)
     subject.modules.emplace_back(module.name, Digest::of(bytes_of(module.text)));
-  Expected<ImageReply> linked = ask(subject, [&] {
+  Expected<ImageReply> linked = ask(subject, "linking device code", [&] {
     LinkRequest request{.modules = {modules.begin(), modules.end()}};
     for (const ByteView image : images)
       request.images.push_back(copy_bytes(image));
@@ -130,7 +223,9 @@ Expected<Bytes> CompileService::link(std::span<const ByteView> images,
 }
 
 Expected<Bytes> CompileService::fuse(const fusion::Plan& plan) {
-  return HEDDLE_TRY(ask(FuseSubject{.plan = plan}, [&] { return FuseRequest{plan}; })).image;
+  return HEDDLE_TRY(ask(FuseSubject{.plan = plan}, "compiling an array expression",
+                        [&] { return FuseRequest{plan}; }))
+      .image;
 }
 
 std::vector<SourceLocation> CompileService::locate(ByteView object, std::uint64_t offset) {

@@ -23,6 +23,15 @@ std::string processor_name() {
   return name.empty() ? "x86-64 processor" : name;
 }
 
+std::optional<InstructionSet> best_instruction_set() {
+  __builtin_cpu_init();
+  if (__builtin_cpu_supports("x86-64-v4"))
+    return InstructionSet::Avx512;
+  if (__builtin_cpu_supports("x86-64-v3"))
+    return InstructionSet::Avx2;
+  return __builtin_cpu_supports("x86-64-v2") ? std::optional(InstructionSet::Sse4) : std::nullopt;
+}
+
 } // namespace
 
 Processor Processor::host() {
@@ -30,7 +39,7 @@ Processor Processor::host() {
   model[1] = 0;                                    // It tells which core is asking.
   const CpuidLeaf saved_state{read_cpuid(0xd)[1]}; // It tells which registers the system enables.
 
-  Processor processor{.name = processor_name()};
+  Processor processor{.name = processor_name(), .instruction_set = best_instruction_set()};
   for (const CpuidLeaf& leaf : {read_cpuid(0), model, read_cpuid(7), read_cpuid(7, 1), saved_state,
                                 read_cpuid(0x8000'0001)})
     processor.identity.insert(processor.identity.end(), leaf.begin(), leaf.end());

@@ -19,7 +19,7 @@ void give_back(const Allocation& allocation) {
 
 Runtime::Runtime(Settings settings, const Installation& installation)
     : settings_(std::move(settings)),
-      compiler_(installation, processor_, DiskCache(settings_.cache_folder)) {}
+      compiler_(installation, processor_, DiskCache(settings_.cache_folder), settings_.compiling) {}
 
 Expected<std::unique_ptr<Runtime>> Runtime::create(Settings settings,
                                                    std::span<const DeviceProvider> providers,

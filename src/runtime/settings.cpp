@@ -1,10 +1,10 @@
 #include "runtime/settings.h"
 
 #include "support/cache.h"
+#include "support/numbers.h"
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 
 namespace heddle {
@@ -16,14 +16,6 @@ constexpr unsigned max_worker_threads = 4096;
 std::string_view environment_value(const char* variable) {
   const char* value = std::getenv(variable);
   return value ? value : "";
-}
-
-std::optional<unsigned> parse_unsigned(std::string_view text) {
-  unsigned number = 0;
-  const auto [end, failure] = std::from_chars(text.begin(), text.end(), number);
-  if (failure != std::errc() || end != text.end())
-    return std::nullopt;
-  return number;
 }
 
 Expected<DeviceSelector> parse_selector(std::string_view word) {
@@ -84,6 +76,13 @@ Expected<Tuning> parse_tuning(std::string_view text) {
                     "HEDDLE_TUNE is '{}', but the choices are hot, never and always", text);
 }
 
+Expected<bool> parse_compiling(std::string_view text) {
+  if (text.empty() || text == "as-needed" || text == "never")
+    return text != "never";
+  return user_error(ErrorCode::InvalidValue,
+                    "HEDDLE_COMPILE is '{}', but the choices are as-needed and never", text);
+}
+
 Expected<bool> parse_strictness(std::string_view text) {
   if (text.empty() || text == "0" || text == "1")
     return text == "1";
@@ -105,9 +104,12 @@ Expected<Settings> Settings::from_environment() {
   settings.instruction_set = HEDDLE_TRY(parse_instruction_set(environment_value("HEDDLE_CPU")));
   settings.strict = HEDDLE_TRY(parse_strictness(environment_value("HEDDLE_STRICT")));
   settings.tuning = HEDDLE_TRY(parse_tuning(environment_value("HEDDLE_TUNE")));
+  settings.compiling.is_allowed = HEDDLE_TRY(parse_compiling(environment_value("HEDDLE_COMPILE")));
   settings.report_folder = environment_value(report_variable);
   if (const std::string_view task = environment_value(task_variable); task == profile_task)
     settings.profiles = true;
+  else if (task == precompile_task)
+    settings.compiling.wish_folder = settings.report_folder;
   else if (!task.empty())
     settings.checks = HEDDLE_TRY(CheckSet::parse(task));
   settings.cache_folder = DiskCache::default_folder();

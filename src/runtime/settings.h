@@ -26,11 +26,19 @@ struct DeviceSelector {
 /// When kernels are compiled again for the arguments that they get.
 enum class Tuning : std::uint8_t { Hot, Never, Always };
 
-// How `heddle check` and `heddle profile` reach the programs that they start. The task is a list of
-// checks, or the word below.
+/// What to do about code that the cache lacks.
+struct CompilePolicy {
+  bool is_allowed = true;
+  /// Unless empty, where to leave a Wish for each kernel that the program uses.
+  std::filesystem::path wish_folder;
+};
+
+// How `heddle check`, `profile` and `precompile` reach the programs that they start. The task is a
+// list of checks, or one of the words below.
 inline constexpr const char* report_variable = "HEDDLE_REPORT_FOLDER";
 inline constexpr const char* task_variable = "HEDDLE_REPORT_TASK";
 inline constexpr const char* profile_task = "profile";
+inline constexpr const char* precompile_task = "precompile";
 
 /// What the user chooses through HEDDLE_* variables.
 struct Settings {
@@ -39,9 +47,10 @@ struct Settings {
   InstructionSet instruction_set = InstructionSet::Native;
   bool strict = false;
   Tuning tuning = Tuning::Hot;
+  CompilePolicy compiling;
   CheckSet checks;
   bool profiles = false;
-  std::filesystem::path report_folder; ///< Where those two leave what they find.
+  std::filesystem::path report_folder; ///< Where those leave what they find.
   std::filesystem::path cache_folder;  ///< Empty for no cache.
   std::string cuda_driver;             ///< Empty for the system's.
   std::string hip_driver;              ///< Likewise.

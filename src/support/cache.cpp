@@ -4,10 +4,13 @@
 #include "support/cache.h"
 
 #include "support/files.h"
+#include "support/log.h"
 
 #include <algorithm>
-#include <atomic>
+#include <array>
 #include <cstdlib>
+#include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace heddle {
@@ -31,9 +34,23 @@ bool strip_digest(Bytes& bytes, Digest digest) {
   return found;
 }
 
-void mark_as_used(const std::filesystem::path& entry) {
-  std::error_code ignored;
-  std::filesystem::last_write_time(entry, std::filesystem::file_time_type::clock::now(), ignored);
+bool is_trusted(const struct stat& status) {
+  return (status.st_uid == ::geteuid() || status.st_uid == 0) &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+void make_private_folders(const std::filesystem::path& folder) {
+  if (::mkdir(folder.c_str(), S_IRWXU) != 0 && errno == ENOENT && folder.has_relative_path()) {
+    make_private_folders(folder.parent_path());
+    ::mkdir(folder.c_str(), S_IRWXU);
+  }
+}
+
+/// The file system's own clock is too coarse to tell one use from the next.
+void mark_as_used(const Descriptor& entry) {
+  timespec now{};
+  std::timespec_get(&now, TIME_UTC);
+  ::futimens(entry.get(), std::array{now, now}.data());
 }
 
 /// Removes the entries of `folder` that were used longest ago until the rest fit, but never
@@ -86,40 +103,62 @@ std::filesystem::path DiskCache::path_of(Digest key) const {
   return folder_ / name.substr(0, 1) / (name + std::string(entry_extension));
 }
 
-std::optional<Bytes> DiskCache::load(Digest key) const {
+Status DiskCache::check_folder() const {
   if (folder_.empty())
+    return user_error(ErrorCode::NotFound, "there is no cache; set HEDDLE_CACHE to a folder");
+  if (struct stat status{}; ::stat(folder_.c_str(), &status) != 0 || is_trusted(status))
+    return {};
+  const auto refusal =
+      user_error(ErrorCode::InvalidValue,
+                 "the cache '{}' is not used, since another user can write to it; it must belong "
+                 "to you or to root, and be writable by its owner alone (chmod go-w)",
+                 folder_.string());
+  log_once(refusal.value().message);
+  return refusal;
+}
+
+std::optional<Bytes> DiskCache::load(Digest key) const {
+  if (!check_folder())
     return std::nullopt;
-  const std::filesystem::path path = path_of(key);
-  Expected<Bytes> entry = read_file(path);
+  // It is the open file that is judged, so nothing can be swapped in afterwards.
+  const Descriptor file(
+      ::open(path_of(key).c_str(), O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK));
+  struct stat status{};
+  if (!file || ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode) || !is_trusted(status))
+    return std::nullopt;
+  std::optional<Bytes> entry = read_all(file);
   if (!entry || entry->size() < 2 * sizeof(Digest))
     return std::nullopt;
   const Digest checksum = Digest::of(ByteView(*entry).first(entry->size() - sizeof(Digest)));
   if (!strip_digest(*entry, checksum) || !strip_digest(*entry, key))
     return std::nullopt;
-  mark_as_used(path);
-  return *std::move(entry);
+  mark_as_used(file);
+  return entry;
 }
 
-void DiskCache::store(Digest key, ByteView contents) const {
-  if (folder_.empty())
-    return;
+Status DiskCache::store(Digest key, ByteView contents) const {
+  const std::filesystem::path path = path_of(key);
+  if (!folder_.empty())
+    make_private_folders(path.parent_path());
+  HEDDLE_TRY(check_folder());
   Bytes entry = copy_bytes(contents);
   append_digest(entry, key);
   append_digest(entry, Digest::of(entry));
 
   // A draft is named like an entry, so that one left by a killed process is evicted in time.
-  static std::atomic<unsigned> drafts;
-  const std::filesystem::path path = path_of(key);
-  const auto draft = std::filesystem::path(path).replace_extension(
-      fmt::format(".{}-{}{}", ::getpid(), drafts++, entry_extension));
-  std::error_code ignored;
-  std::filesystem::create_directories(path.parent_path(), ignored);
-  if (!write_file(draft, entry) || ::rename(draft.c_str(), path.c_str()) != 0) {
-    std::filesystem::remove(draft, ignored);
-    return;
+  std::string draft =
+      fmt::format("{}/draft-XXXXXX{}", path.parent_path().string(), entry_extension);
+  const Descriptor file(::mkostemps(draft.data(), entry_extension.size(), O_CLOEXEC));
+  if (!file || !write_all(file, entry) || ::rename(draft.c_str(), path.c_str()) != 0) {
+    const auto failure =
+        errno_error(fmt::format("cannot write to the cache '{}'", folder_.string()));
+    if (file)
+      ::unlink(draft.c_str());
+    return failure;
   }
-  mark_as_used(path);
+  mark_as_used(file);
   evict(path.parent_path(), capacity_ / cache_subfolders, path);
+  return {};
 }
 
 } // namespace heddle

@@ -2,6 +2,7 @@
 
 #include "support/bytes.h"
 #include "support/digest.h"
+#include "support/error.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -11,6 +12,9 @@ namespace heddle {
 
 /// Results that are costly to make, kept in a folder that any number of threads and processes may
 /// share. It never fails: a damaged, missing or read-only cache only forgets.
+///
+/// Entries get executed, so those that it writes are private, and it reads only what nobody but
+/// this user or root could have written.
 class DiskCache {
 public:
   static constexpr std::uint64_t default_capacity = std::uint64_t{1} << 30;
@@ -28,10 +32,13 @@ public:
   /// Exactly what was stored under `key`, or nothing.
   std::optional<Bytes> load(Digest key) const;
 
-  /// May evict the entries that have gone unused for longest.
-  void store(Digest key, ByteView contents) const;
+  /// May evict the entries that have gone unused for longest. The error is only for a caller whose
+  /// purpose is to fill the cache.
+  Status store(Digest key, ByteView contents) const;
 
 private:
+  /// Tells the user, once, about a folder that is not to be trusted.
+  Status check_folder() const;
   std::filesystem::path path_of(Digest key) const;
 
   std::filesystem::path folder_;

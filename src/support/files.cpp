@@ -25,19 +25,23 @@ Descriptor::~Descriptor() {
 
 std::filesystem::path Descriptor::path() const { return fmt::format("/proc/self/fd/{}", number_); }
 
-Expected<Bytes> read_file(const std::filesystem::path& path) {
-  const std::string action = fmt::format("cannot read '{}'", path.string());
-  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  if (!file)
-    return errno_error(action);
+std::optional<Bytes> read_all(const Descriptor& file) {
   Bytes contents;
   std::array<std::byte, 16384> chunk;
   while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()))) {
     if (count < 0)
-      return errno_error(action);
+      return std::nullopt;
     contents.insert(contents.end(), chunk.begin(), chunk.begin() + count);
   }
   return contents;
+}
+
+Expected<Bytes> read_file(const std::filesystem::path& path) {
+  const std::string action = fmt::format("cannot read '{}'", path.string());
+  const Descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (std::optional<Bytes> contents = file ? read_all(file) : std::nullopt)
+    return *std::move(contents);
+  return errno_error(action);
 }
 
 Status write_file(const std::filesystem::path& path, ByteView contents) {
@@ -46,15 +50,6 @@ Status write_file(const std::filesystem::path& path, ByteView contents) {
   if (!file || !write_all(file, contents))
     return errno_error(action);
   return {};
-}
-
-Expected<std::filesystem::path> make_temporary_folder() {
-  const char* chosen = std::getenv("TMPDIR");
-  const std::string parent = chosen && *chosen ? chosen : "/tmp";
-  std::string name = parent + "/heddle-XXXXXX";
-  if (!::mkdtemp(name.data()))
-    return errno_error(fmt::format("cannot make a temporary folder in '{}'", parent));
-  return name;
 }
 
 Expected<Descriptor> make_memory_file(const char* name, ByteView contents) {

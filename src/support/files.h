@@ -4,6 +4,7 @@
 #include "support/error.h"
 
 #include <filesystem>
+#include <optional>
 #include <utility>
 
 namespace heddle {
@@ -28,14 +29,12 @@ private:
   int number_;
 };
 
-/// If it fails, errno says why.
+// If these fail, errno says why.
+std::optional<Bytes> read_all(const Descriptor& file);
 bool write_all(const Descriptor& file, ByteView bytes);
 
 Expected<Bytes> read_file(const std::filesystem::path& path);
 Status write_file(const std::filesystem::path& path, ByteView contents);
-
-/// A new, private folder in TMPDIR, for the caller to remove.
-Expected<std::filesystem::path> make_temporary_folder();
 
 /// A file that lives only in memory, for libraries that insist on a path.
 Expected<Descriptor> make_memory_file(const char* name, ByteView contents = {});

@@ -15,6 +15,8 @@ struct Installation {
   std::filesystem::path library_dir() const { return root / "lib"; }
   std::filesystem::path compile_program() const { return root / "lib/heddle/heddle-compile"; }
   std::filesystem::path device_library() const { return root / "lib/heddle/devicelib.bc"; }
+  /// Holds checksums of those two, which unlike their times survive being copied.
+  std::filesystem::path compiler_identity() const { return root / "lib/heddle/compiler.id"; }
 };
 
 } // namespace heddle

@@ -1,4 +1,5 @@
-// Running other programs. Arguments go to them as they are; no shell ever sees them.
+// Running other programs. Arguments go to them as they are; no shell ever sees them. If this
+// process is killed meanwhile, they are asked to end.
 #pragma once
 
 #include "support/error.h"

@@ -11,7 +11,8 @@ from pathlib import Path
 
 BUILD = Path(os.environ["HEDDLE_COMMAND"]).parent.parent
 SCRIPT = Path(__file__).resolve().parents[2] / "bench/check-gpu"
-PARTS = ["bin/heddle", "lib/libheddle.so", "lib/heddle/heddle-compile", "lib/heddle/devicelib.bc"]
+PARTS = ["bin/heddle", "lib/libheddle.so.0"]
+PARTS += [f"lib/heddle/{name}" for name in ("heddle-compile", "compiler.id", "devicelib.bc")]
 
 
 class CheckGpu(unittest.TestCase):
@@ -20,7 +21,7 @@ class CheckGpu(unittest.TestCase):
 
     def pack(self, parts):
         path = self.folder / "bundle.tar.xz"
-        with tarfile.open(path, "w:xz", preset=0) as bundle:
+        with tarfile.open(path, "w:xz", preset=0, dereference=True) as bundle:
             for part in parts:
                 bundle.add(BUILD / part, f"heddle-runtime/{part}")
         return path

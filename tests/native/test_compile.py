@@ -34,7 +34,15 @@ class Compiling(Native):
         root = HEDDLE.parent.parent
         library = root / "lib/libheddle.so"
         self.succeed(
-            "g++", "-std=c++17", "-Wall", "-Werror", "-I", root / "include", "main.cpp", library
+            "g++",
+            "-std=c++17",
+            "-Wall",
+            "-Werror",
+            "-I",
+            root / "include",
+            "main.cpp",
+            library,
+            f"-Wl,-rpath,{library.parent}",
         )
 
     def test_source_becomes_a_kernel_that_is_cached(self):

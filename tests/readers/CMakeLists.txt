@@ -49,20 +49,17 @@ function(heddle_reader name)
   endif()
 endfunction()
 
-# Arrays are read through the library, as programs do. It is linked by name, as in
-# heddle_array_program.
+# Arrays are read through the library, as programs do.
 add_library(readers_library INTERFACE)
 target_include_directories(readers_library INTERFACE ${PROJECT_SOURCE_DIR}/include)
-target_link_directories(readers_library INTERFACE ${HEDDLE_LIB_DIR})
-target_link_libraries(readers_library INTERFACE -lheddle)
-add_dependencies(readers_library heddle_library)
+target_link_libraries(readers_library INTERFACE heddle_library)
 
 heddle_reader(ptx USES heddle_frontend_cpp)
 target_compile_definitions(readers_ptx_cases PRIVATE
   HEDDLE_PTX_MODULES="${HEDDLE_TESTS_DIR}/ptx/modules")
 add_dependencies(readers_ptx_cases heddle_devicelib)
 heddle_reader(image USES heddle_device_cpu)
-heddle_reader(cache USES heddle_protocol)
+heddle_reader(cache USES heddle_runtime)
 heddle_reader(command_line USES heddle_commands)
 heddle_reader(npy USES readers_library)
 heddle_reader(market USES readers_library)

@@ -6,11 +6,19 @@
 #include "protocol/messages.h"
 #include "readers/reader.h"
 #include "readers/scratch.h"
+#include "runtime/precompiled.h"
 
 namespace heddle::readers {
 namespace {
 
-enum Kind : char { File = 'f', HostCode = 'h', GpuCode = 'g', Linked = 'l', Answer = 'a' };
+enum Kind : char {
+  File = 'f',
+  HostCode = 'h',
+  GpuCode = 'g',
+  Linked = 'l',
+  Answer = 'a',
+  Ahead = 'p'
+};
 
 constexpr Digest key{1, 2};
 
@@ -21,7 +29,7 @@ const DiskCache& cache() {
 
 const std::filesystem::path& entry_file() {
   static const std::filesystem::path file = [] {
-    cache().store(key, {});
+    std::ignore = cache().store(key, {});
     return std::filesystem::directory_iterator(scratch_folder() / key.hex().substr(0, 1))->path();
   }();
   return file;
@@ -32,13 +40,13 @@ Status try_file(ByteView file) {
   const std::optional<Bytes> contents = cache().load(key);
   if (!contents)
     return user_error(ErrorCode::NotFound, "the entry is forgotten");
-  cache().store(key, *contents);
+  std::ignore = cache().store(key, *contents);
   HEDDLE_ASSERT(text_of(read_file(entry_file()).value()) == text_of(file));
   return {};
 }
 
 template <class Reply> Status try_reply(ByteView contents) {
-  cache().store(key, contents);
+  std::ignore = cache().store(key, contents);
   const Bytes loaded = cache().load(key).value();
   HEDDLE_ASSERT(text_of(loaded) == text_of(contents));
   const std::optional<Reply> reply = decode<Reply>(loaded);
@@ -70,6 +78,7 @@ Status try_reading(std::string_view input) {
   switch (input.front()) {
   case HostCode: return try_reply<CompiledKernel>(rest);
   case GpuCode: return try_reply<GpuKernel>(rest);
+  case Ahead: return try_reply<Precompiled>(rest);
   case Linked: return try_reply<ImageReply>(rest);
   case Answer: return try_reply<Response<LocateRequest>>(rest);
   default: return try_file(rest);
@@ -78,7 +87,7 @@ Status try_reading(std::string_view input) {
 
 std::vector<Case> cases() {
   const std::filesystem::path& file = entry_file();
-  cache().store(key, bytes_of("contents"));
+  std::ignore = cache().store(key, bytes_of("contents"));
   const std::string entry = input_of(File, read_file(file).value());
   const std::string linked = input_of(Linked, encode(ImageReply{Bytes(8), {"symbol"}}));
   const std::string forgotten = "the entry is forgotten";
@@ -94,6 +103,8 @@ std::vector<Case> cases() {
       {"gpu-code", input_of(GpuCode, encode(GpuKernel{.code = Bytes(8),
                                                       .opencl = {"a.cu:1", Bytes(16), {8}},
                                                       .remarks = {{.text = "spills"}}}))},
+      {"precompiled", input_of(Ahead, encode(Precompiled{{{Variant(), CompiledKernel()}},
+                                                         {{GpuTarget(), GpuKernel()}}}))},
       {"linked", linked},
       {"linked-with-more", linked + '\0', malformed},
       {"endless-image", input_of(Linked, encode(UINT64_MAX)), malformed},

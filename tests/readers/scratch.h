@@ -2,6 +2,7 @@
 #pragma once
 
 #include "support/files.h"
+#include "support/scratch_folder.h"
 
 namespace heddle::readers {
 
@@ -11,11 +12,8 @@ inline Descriptor file_holding(std::string_view contents) {
 
 /// A temporary folder that lasts as long as the process.
 inline const std::filesystem::path& scratch_folder() {
-  static const struct Folder {
-    ~Folder() { std::filesystem::remove_all(path); }
-    std::filesystem::path path = std::filesystem::absolute(make_temporary_folder().value());
-  } folder;
-  return folder.path;
+  static const ScratchFolder folder = ScratchFolder::create().value();
+  return folder.path();
 }
 
 } // namespace heddle::readers

@@ -13,6 +13,7 @@ struct Compiling : testing::Test {
   Compiling() {
     std::filesystem::create_directories(installation.compile_program().parent_path());
     std::filesystem::create_symlink(MOCK_COMPILER, installation.compile_program());
+    EXPECT_TRUE(write_file(installation.compiler_identity(), bytes_of("old")));
   }
 
   CompileService make_service() const { return {installation, processor, DiskCache(cache.path())}; }
@@ -51,7 +52,7 @@ TEST_F(Compiling, WhateverAffectsTheCodeMissesTheCache) {
   authors.insert(author());
   processor.identity.back() ^= 1;
   authors.insert(author());
-  ASSERT_TRUE(write_file(installation.device_library(), bytes_of("new")));
+  ASSERT_TRUE(write_file(installation.compiler_identity(), bytes_of("new")));
   authors.insert(author());
   EXPECT_EQ(authors.size(), 9U);
 }

@@ -48,7 +48,12 @@ class Workspace(unittest.TestCase):
     def attempt(self, *command, **variables):
         environment = self.environment | variables
         return subprocess.run(
-            command, cwd=self.folder, env=environment, capture_output=True, text=True, check=False
+            command,
+            cwd=self.folder,
+            env=environment,
+            capture_output=True,
+            errors="surrogateescape",
+            check=False,
         )
 
     def succeed(self, *command, **variables):

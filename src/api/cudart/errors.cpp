@@ -85,7 +85,8 @@ cudaError_t cudaPeekAtLastError() { return this_thread().last_error; }
 
 cudaError_t cudaGetLastError() {
   const cudaError_t error = this_thread().last_error;
-  const bool sticks = is_kernel_fault(error) && !(*Session::get())->current_device().health();
+  const Session* session = Session::find();
+  const bool sticks = is_kernel_fault(error) && session && !session->current_device().health();
   if (!sticks)
     this_thread().last_error = cudaSuccess;
   return error;

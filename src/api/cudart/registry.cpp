@@ -126,6 +126,8 @@ void Registry::finish_image(Unit& unit) {
 }
 
 void Registry::remove_image(Unit& unit) {
+  if (Session::is_lost())
+    return;
   const std::scoped_lock lock(mutex_);
   // The main program's code never goes away, and destructors that run later may still want it.
   if (--unit.open_images > 0 || unit.home.in_main_program)
@@ -139,7 +141,7 @@ void Registry::remove_image(Unit& unit) {
 
 Expected<Module*> Registry::module_of(Unit& unit) {
   if (!unit.module) {
-    Session* session = HEDDLE_TRY(Session::get());
+    Session* session = HEDDLE_TRY(Session::get_early());
     const std::vector<ByteView> images = HEDDLE_TRY(unit.images);
     unit.module = HEDDLE_TRY(Module::create(session->runtime(), images));
     for (const auto& [symbol, shadow] : unit.shadows)
@@ -149,10 +151,10 @@ Expected<Module*> Registry::module_of(Unit& unit) {
 }
 
 void Registry::load_managed_variables(Unit& unit) {
-  if (!unit.has_managed_variables)
+  if (!unit.has_managed_variables || Session::is_lost())
     return;
   const Expected<LoadedImage*> loaded = module_of(unit).and_then(
-      [](Module* module) { return module->load((*Session::get())->current_device()); });
+      [](Module* module) { return module->load(Session::find()->current_device()); });
   if (!loaded)
     log_once("__managed__ variables have no initial values: " + loaded.error().message);
 }

@@ -7,7 +7,31 @@ namespace heddle::cudart {
 
 Expected<Session*> Session::start() {
   std::unique_ptr<Runtime> runtime = HEDDLE_TRY(create_runtime());
-  return started = new Session(std::move(runtime));
+  started = new Session(std::move(runtime));
+  const auto leave_no_idle_child = [] {
+    if (Session* session = started)
+      session->runtime().compiler().dismiss_process();
+  };
+  ::pthread_atfork(leave_no_idle_child, nullptr, nullptr);
+  return started.load();
+}
+
+Expected<Session*>& Session::instance() {
+  static Expected<Session*>& session = *new Expected<Session*>(start());
+  return session;
+}
+
+const Expected<Session*>& Session::put_to_use() {
+  const auto lose = [] {
+    lost = true;
+    started = nullptr;
+    instance() = user_error(ErrorCode::System,
+                            "this process was forked from one that had used the devices, and so "
+                            "cannot use them; fork before the first call, or start a new program");
+  };
+  if (instance())
+    ::pthread_atfork(nullptr, nullptr, lose);
+  return instance();
 }
 
 Outcome failure_to_start(const Error& error) {

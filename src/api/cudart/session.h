@@ -62,14 +62,21 @@ Expected<std::unique_ptr<Runtime>> create_runtime();
 /// What the API keeps for the process. It is never destroyed, so static destructors may use it.
 class Session {
 public:
-  /// Starts it at the first call. A failure to start is final.
+  /// Starts it at the first call. A failure to start is final. A child that is forked after that
+  /// lacks the devices' threads, and gets an error.
   static const Expected<Session*>& get() {
-    static const Expected<Session*>& session = *new Expected<Session*>(start());
+    static const Expected<Session*>& session = put_to_use();
     return session;
   }
 
+  /// The same for loading variables before main, after which the program may still fork.
+  static const Expected<Session*>& get_early() { return instance(); }
+
   /// Null unless it has started.
   static Session* find() { return started; }
+
+  /// Whether this is such a child. What it has inherited is not its to release, or to wait for.
+  static bool is_lost() { return lost; }
 
   Runtime& runtime() const { return *runtime_; }
   int device_count() const { return static_cast<int>(runtime_->devices().size()); }
@@ -114,8 +121,11 @@ private:
   explicit Session(std::unique_ptr<Runtime> runtime)
       : contexts(*runtime), runtime_(std::move(runtime)), hints_(runtime_->devices().size()) {}
   static Expected<Session*> start();
+  static Expected<Session*>& instance();
+  static const Expected<Session*>& put_to_use();
 
   static inline std::atomic<Session*> started = nullptr;
+  static inline bool lost = false;
 
   std::unique_ptr<Runtime> runtime_;
   std::deque<DeviceHints> hints_;

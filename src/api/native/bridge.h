@@ -20,6 +20,14 @@ template <class T> T take(Expected<T> result, Site site, std::string_view kernel
 /// Throws if the runtime cannot start.
 cudart::Session& session(Site site = {});
 
+/// Wraps a deleter, so that a forked child lets go of what it inherited without touching a device.
+template <class Deleter> auto unless_forked(Deleter deleter) {
+  return [deleter = std::move(deleter)](auto* resource) mutable {
+    if (!cudart::Session::is_lost())
+      deleter(resource);
+  };
+}
+
 heddle::Device& device_of(Device device);
 Device value_for(const heddle::Device& device);
 

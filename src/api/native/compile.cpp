@@ -3,6 +3,8 @@
 #include "support/files.h"
 #include "support/installation.h"
 #include "support/process.h"
+#include "support/scratch_folder.h"
+#include "support/text.h"
 
 #include <cxxabi.h>
 #include <heddle/native/compile.h>
@@ -26,10 +28,6 @@ std::string spelling_of(const std::type_info& type) {
 }
 
 std::string whole_source(const detail::Source& source) {
-  std::string_view text = source.text;
-  if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-      text.starts_with(byte_order_mark))
-    text.remove_prefix(byte_order_mark.size());
   return fmt::format(R"(#include <heddle/heddle.h>
 #line 1 "source"
 {0}
@@ -41,12 +39,14 @@ using HeddleLoop = {2};
 static_assert(sizeof(HeddleLoop) == {3}, "the source and the program lay out an argument differently");
 const void* heddle_kernel() {{ return heddle::native::detail::kernel_for<HeddleLoop>(); }}
 )",
-                     text, source.function, spelling_of(source.loop), source.loop_bytes);
+                     without_byte_order_mark(source.text), source.function,
+                     spelling_of(source.loop), source.loop_bytes);
 }
 
-Expected<Bytes> build_in(const std::filesystem::path& folder, const detail::Source& source) {
-  const std::filesystem::path input = folder / "source.cpp";
-  const std::filesystem::path output = folder / "source.image";
+Expected<Bytes> build(const detail::Source& source) {
+  const ScratchFolder folder = HEDDLE_TRY(ScratchFolder::create());
+  const std::filesystem::path input = folder.path() / "source.cpp";
+  const std::filesystem::path output = folder.path() / "source.image";
   HEDDLE_TRY(write_file(input, heddle::bytes_of(whole_source(source))));
   Command command{Installation::current().root / "bin/heddle", {"--image", input, output}};
   const std::string messages = HEDDLE_TRY(command.add(source.flags).capture_errors());
@@ -54,14 +54,6 @@ Expected<Bytes> build_in(const std::filesystem::path& folder, const detail::Sour
   if (!image)
     return user_error(ErrorCode::CompileFailed, "cannot compile '{}':\n{}", source.function,
                       messages);
-  return image;
-}
-
-Expected<Bytes> build(const detail::Source& source) {
-  const std::filesystem::path folder = HEDDLE_TRY(make_temporary_folder());
-  Expected<Bytes> image = build_in(folder, source);
-  std::error_code ignored;
-  remove_all(folder, ignored);
   return image;
 }
 

@@ -19,6 +19,8 @@ public:
   CompiledImage& operator=(const CompiledImage&) = delete;
 
   ~CompiledImage() {
+    if (cudart::Session::is_lost())
+      return;
     std::ignore = session().synchronize_all();
     cudart::Registry::get().remove_image(unit_);
   }

@@ -11,7 +11,7 @@ std::shared_ptr<CUstream_st> unowned(CUstream_st* handle) {
 std::shared_ptr<CUstream_st> make_stream(Device device, Site site) {
   std::unique_ptr<heddle::Stream> stream = take(device_of(device).create_stream({}), site);
   return {take(session().streams.add(std::move(stream)), site),
-          [](CUstream_st* handle) { session().destroy_stream(handle); }};
+          unless_forked([](CUstream_st* handle) { session().destroy_stream(handle); })};
 }
 
 } // namespace

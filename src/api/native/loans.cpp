@@ -126,14 +126,14 @@ detail::Storage detail::borrow_bytes(const void* start, Shape<3> shape, std::siz
   std::shared_ptr<Loan> loan =
       Loans::get().open(memory, choose_stream(options).device(), options.site);
   std::byte* address = loan ? loan->on_device(memory.data()) : memory.data();
-  return {address, [loan = std::move(loan), memory, is_writable](std::byte*) mutable {
+  return {address, unless_forked([loan = std::move(loan), memory, is_writable](std::byte*) mutable {
             std::ignore = session().synchronize_all();
             if (!loan)
               return;
             if (is_writable)
               loan->write_back(memory);
             Loans::get().close(loan, memory.data());
-          }};
+          })};
 }
 
 } // namespace heddle::native

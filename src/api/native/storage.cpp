@@ -61,10 +61,10 @@ detail::Storage detail::allocate(Shape<3> shape, std::size_t element_bytes,
   heddle::Device& device = device_of(placement.device ? *placement.device : Device::current(site));
   Storage storage(
       take(session().runtime().allocate(device, bytes, kind_of(placement.memory)), site),
-      [](std::byte* start) {
+      unless_forked([](std::byte* start) {
         std::ignore = session().synchronize_all();
         deallocate(start);
-      });
+      }));
   if (placement.zeroed)
     take(clear(device, storage.get(), bytes), site);
   return storage;
@@ -82,10 +82,10 @@ detail::Storage detail::allocate_scratch(Index count, std::size_t element_bytes,
           options.site);
   return {
       take(session().runtime().allocate(stream->device(), bytes, MemoryKind::Device), options.site),
-      [stream](std::byte* start) {
+      unless_forked([stream](std::byte* start) {
         std::ignore = stream->synchronize();
         deallocate(start);
-      }};
+      })};
 }
 
 void detail::transfer(const Transfer& what, bool waits, const Options& options) {

@@ -2,11 +2,13 @@
 
 #include "support/files.h"
 #include "support/installation.h"
+#include "support/scratch_folder.h"
 
 namespace heddle::nvrtc {
-namespace {
 
-Expected<Bytes> exchange_in(const std::filesystem::path& folder, const Job& job) {
+Expected<Bytes> exchange(const Job& job) {
+  const ScratchFolder scratch = HEDDLE_TRY(ScratchFolder::create());
+  const std::filesystem::path& folder = scratch.path();
   HEDDLE_TRY(write_file(folder / job_file, encode(job)));
   const Command command{Installation::current().root / "bin/heddle", {job_flag, folder}};
   const std::string complaints = HEDDLE_TRY(command.capture_errors());
@@ -14,16 +16,6 @@ Expected<Bytes> exchange_in(const std::filesystem::path& folder, const Job& job)
   if (!report)
     return user_error(ErrorCode::System, "'{}' gave no answer\n{}", command.program.string(),
                       complaints);
-  return report;
-}
-
-} // namespace
-
-Expected<Bytes> exchange(const Job& job) {
-  const std::filesystem::path folder = HEDDLE_TRY(make_temporary_folder());
-  Expected<Bytes> report = exchange_in(folder, job);
-  std::error_code ignored;
-  remove_all(folder, ignored);
   return report;
 }
 

@@ -72,6 +72,8 @@ void close_buffer(BufferState& buffer) {
 } // namespace
 
 BufferState::~BufferState() {
+  if (heddle::cudart::Session::is_lost())
+    return;
   try {
     close_buffer(*this);
   } catch (const std::exception& error) {

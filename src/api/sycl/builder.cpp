@@ -97,6 +97,7 @@ handler::handler(const std::shared_ptr<detail::GraphState>& graph)
 handler::~handler() { delete builder_; }
 
 event handler::submit() {
+  detail::session(); // It refuses a forked child.
   detail::GroupBuilder& group = *builder_;
   std::shared_ptr<const detail::Work> work = group.finish();
   if (group.graph)

@@ -277,6 +277,7 @@ void end_on_host(const std::shared_ptr<Command>& command) {
 }
 
 heddle::Status wait_for(Command& command) {
+  HEDDLE_TRY(heddle::cudart::Session::get()); // In a forked child, nothing would ever finish.
   Lock lock(command_mutex());
   state_changed().wait(lock, [&] { return is_settled(command); });
   if (command.state != State::InStream)
@@ -292,6 +293,7 @@ heddle::Status wait_for(Command& command) {
 }
 
 heddle::Status wait_for(Lane& lane) {
+  HEDDLE_TRY(heddle::cudart::Session::get());
   Lock lock(command_mutex());
   for (const std::shared_ptr<Command>& command :
        Commands(lane.unsettled.begin(), lane.unsettled.end()))

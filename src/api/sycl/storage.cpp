@@ -22,11 +22,12 @@ std::shared_ptr<void> allocate_on_host(size_t bytes) {
 
 std::shared_ptr<std::byte> allocate_owned(heddle::Device& device, size_t bytes,
                                           heddle::MemoryKind kind) {
-  return {take(session().runtime().allocate(device, bytes, kind)), [&device](std::byte* start) {
+  return {take(session().runtime().allocate(device, bytes, kind)),
+          heddle::native::unless_forked([&device](std::byte* start) {
             std::ignore = device.synchronize();
             if (const auto found = session().runtime().allocations().find(start))
               session().runtime().deallocate(*found);
-          }};
+          })};
 }
 
 Storage::Storage(size_t bytes, BufferSource source, Allocate allocate)
@@ -36,6 +37,8 @@ Storage::Storage(size_t bytes, BufferSource source, Allocate allocate)
       current_{{0, Places{has_source()} << host_place}} {}
 
 Storage::~Storage() {
+  if (heddle::cudart::Session::is_lost())
+    return;
   for (const Use& use : uses)
     std::ignore = wait_for(*use.command);
   for (const heddle::Allocation& range : registered_)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "array/files/binary.h"
+#include "support/text.h"
 
 #include <charconv>
 
@@ -15,12 +16,10 @@ struct Line {
 /// A file in UTF-8, perhaps with a byte-order mark, whose lines end in CR, LF or both.
 class Lines {
 public:
-  explicit Lines(const InputFile& file) : text_(file.read_text(0, file.size())), rest_(text_) {
+  explicit Lines(const InputFile& file)
+      : text_(file.read_text(0, file.size())), rest_(without_byte_order_mark(text_)) {
     if (text_.find('\0') != std::string::npos)
       refuse("'{}' is not text in UTF-8", file.name());
-    if (constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-        rest_.starts_with(byte_order_mark))
-      rest_.remove_prefix(byte_order_mark.size());
   }
   Lines(const Lines&) = delete;
   Lines& operator=(const Lines&) = delete;

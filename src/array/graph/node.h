@@ -29,7 +29,7 @@ public:
     return *this;
   }
   ~Memory() {
-    if (pool_)
+    if (pool_ && !cudart::Session::is_lost())
       pool_->give_back(block_);
   }
 

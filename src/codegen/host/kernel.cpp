@@ -45,7 +45,7 @@ Expected<Kernel> Kernel::open(const CompileRequest& request, const ir::DeviceLib
   Kernel kernel(HEDDLE_TRY(codegen::Kernel::open(request.image, request.kernel, request.explain,
                                                  /*keeps_variables=*/request.is_debugged &&
                                                      request.checks.empty())),
-                HEDDLE_TRY(Target::create(request.instruction_set)));
+                HEDDLE_TRY(Target::create(request.instruction_set, request.is_portable)));
   Module& module = kernel.module();
   kernel.symbol_ = request.kernel;
   kernel.flush_subnormals_ = apply_subnormal_flushing(module);

@@ -19,11 +19,14 @@ struct Processor {
   std::string features;
 };
 
-Processor host_processor(InstructionSet ceiling) {
-  InitializeNativeTarget();
-  InitializeNativeTargetAsmPrinter();
-  InitializeNativeTargetAsmParser();
+/// The levels of the x86-64 ABI.
+const char* level_with(InstructionSet set) {
+  return set == InstructionSet::Avx512 ? "x86-64-v4"
+         : set == InstructionSet::Avx2 ? "x86-64-v3"
+                                       : "x86-64-v2";
+}
 
+SubtargetFeatures host_features(InstructionSet ceiling) {
   SubtargetFeatures features;
   const StringMap<bool> found = sys::getHostCPUFeatures();
   // Turning a feature off turns off all that need it, so those come last.
@@ -31,11 +34,20 @@ Processor host_processor(InstructionSet ceiling) {
     for (const auto& feature : found)
       if (feature.second == enabled)
         features.AddFeature(feature.first(), enabled);
-  if (ceiling != InstructionSet::Native)
+  if (ceiling >= InstructionSet::Avx2)
     features.AddFeature(ceiling == InstructionSet::Avx2 ? "avx512f" : "avx", false);
+  return features;
+}
+
+Processor x86_processor(InstructionSet set, bool is_portable) {
+  InitializeNativeTarget();
+  InitializeNativeTargetAsmPrinter();
+  InitializeNativeTargetAsmParser();
+  SubtargetFeatures features = is_portable ? SubtargetFeatures() : host_features(set);
   // Even a slow gather beats a loop over lanes, and is far less code.
   features.AddFeature("fast-gather");
-  return {Triple(sys::getProcessTriple()), sys::getHostCPUName().str(), features.getString()};
+  return {Triple(sys::getProcessTriple()),
+          is_portable ? level_with(set) : sys::getHostCPUName().str(), features.getString()};
 }
 
 Processor any_aarch64() {
@@ -48,9 +60,10 @@ Processor any_aarch64() {
 
 } // namespace
 
-Expected<Target> Target::create(InstructionSet instruction_set) {
-  const Processor processor =
-      instruction_set == InstructionSet::Neon ? any_aarch64() : host_processor(instruction_set);
+Expected<Target> Target::create(InstructionSet instruction_set, bool is_portable) {
+  const Processor processor = instruction_set == InstructionSet::Neon
+                                  ? any_aarch64()
+                                  : x86_processor(instruction_set, is_portable);
   const Triple& triple = processor.triple;
   std::string problem;
   const llvm::Target* architecture = TargetRegistry::lookupTarget(triple, problem);

@@ -14,7 +14,7 @@ enum class VectorUnit : std::uint8_t { Generic128, Avx2, Avx512 };
 /// The processor that code is made for.
 class Target {
 public:
-  static Expected<Target> create(InstructionSet instruction_set);
+  static Expected<Target> create(InstructionSet instruction_set, bool is_portable = false);
 
   llvm::TargetMachine& machine() const { return *machine_; }
   VectorUnit vector_unit() const { return vector_unit_; }

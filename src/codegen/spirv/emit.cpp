@@ -11,6 +11,7 @@
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -61,6 +62,7 @@ Expected<Bytes> emit_in_child(Module& module, TargetMachine& machine) {
   if (child < 0)
     return errno_error("cannot start the SPIR-V back end");
   if (child == 0) {
+    ::prctl(PR_SET_PDEATHSIG, SIGKILL);
     const Expected<codegen::ObjectFile> object = codegen::emit_object(module, machine);
     const ByteView result = object ? ByteView(object->bytes) : bytes_of(object.error().message);
     std::_Exit(write_file(output.path(), result) && object ? EXIT_SUCCESS : EXIT_FAILURE);

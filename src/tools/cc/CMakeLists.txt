@@ -1,9 +1,7 @@
 heddle_room(cc USES heddle_protocol)
 
-find_program(HEDDLE_ARCHIVER llvm-ar PATHS ${LLVM_TOOLS_BINARY_DIR} NO_DEFAULT_PATH REQUIRED)
 target_compile_definitions(heddle_cc PRIVATE
-  HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_CLANG_RELEASE="${LLVM_VERSION_MAJOR}"
-  HEDDLE_ARCHIVER="${HEDDLE_ARCHIVER}")
+  HEDDLE_CLANG="${HEDDLE_CLANG}" HEDDLE_CLANG_RELEASE="${LLVM_VERSION_MAJOR}")
 configure_file(quiet_headers.txt ${HEDDLE_PRIVATE_DIR}/quiet_headers.txt COPYONLY)
 
 # The folder that `heddle toolkit` prints, with the files that Makefiles and CMake look for.

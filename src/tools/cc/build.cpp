@@ -1,11 +1,12 @@
 #include "tools/cc/build.h"
 
+#include "protocol/image.h"
+#include "protocol/native_source.h"
+#include "support/progress.h"
 #include "tools/cc/dependencies.h"
 #include "tools/cc/images.h"
 #include "tools/cc/toolkit.h"
 
-#include "protocol/image.h"
-#include "protocol/native_source.h"
 #include <cstdlib>
 #include <unistd.h>
 
@@ -35,15 +36,6 @@ Status check_inputs(const Options& options) {
   return {};
 }
 
-Expected<Path> make_intermediate_folder(const Options& options) {
-  if (options.keep) {
-    std::error_code reported_on_first_use;
-    create_directories(options.keep_folder, reported_on_first_use);
-    return options.keep_folder;
-  }
-  return make_temporary_folder();
-}
-
 Expected<PtxModule> read_ptx(const Path& file) {
   return PtxModule{file, std::string(text_of(HEDDLE_TRY(read_file(file))))};
 }
@@ -62,13 +54,13 @@ Expected<std::unique_ptr<Build>> Build::start(Options options) {
   HEDDLE_TRY(check_inputs(options));
   HEDDLE_TRY(adapt_to_clang(options));
   std::unique_ptr<Build> build(new Build(std::move(options)));
-  build->folder_ = HEDDLE_TRY(make_intermediate_folder(build->options_));
+  if (std::error_code reported_on_first_use; build->options_.keep) {
+    build->folder_ = build->options_.keep_folder;
+    create_directories(build->folder_, reported_on_first_use);
+  } else {
+    build->folder_ = build->scratch_.emplace(HEDDLE_TRY(ScratchFolder::create())).path();
+  }
   return build;
-}
-
-Build::~Build() {
-  if (std::error_code ignored; !options_.keep && !folder_.empty())
-    remove_all(folder_, ignored);
 }
 
 Path Build::intermediate(const Path& source, std::string_view suffix) {
@@ -103,7 +95,7 @@ Expected<Bytes> Build::load(const Path& file) const {
 Status Build::save(const Path& file, ByteView contents) const {
   if (options_.verbose || options_.dry_run)
     fmt::print(stderr, "#$ # heddle-compile's answer goes to {}\n", file.string());
-  return options_.dry_run ? Status() : write_file(file, contents);
+  return options_.dry_run ? Status() : discard_on_failure(file, write_file(file, contents));
 }
 
 template <class Request> Expected<typename Request::Reply> Build::ask(Request request) {
@@ -163,6 +155,7 @@ Expected<Bytes> Build::make_device_code(const Input& source, Arguments& files) {
 }
 
 Expected<Arguments> Build::compile_device_code(const Input& source, const Path& output) {
+  const Progress progress("compiling " + source.path.string());
   Arguments files;
   HEDDLE_TRY(save(output, HEDDLE_TRY(discard_on_failure(output, make_device_code(source, files)))));
   return files;
@@ -191,6 +184,7 @@ Status Build::link_device_code(const Path& output) {
 }
 
 Expected<Arguments> Build::compile_as_given(const Input& source, const Path& object) {
+  const Progress progress("compiling " + source.path.string());
   Arguments files;
   Arguments flags = detection_flags(options_, source);
   if (source.runs_anywhere())
@@ -233,6 +227,7 @@ Expected<Arguments> Build::compile_all() {
 }
 
 Status Build::link(const Arguments& objects, const Path& output) {
+  const Progress progress("linking");
   const Path rule = intermediate(output, "d");
   HEDDLE_TRY(perform(link_command(options_, objects, output)
                          .add({"-Xlinker", "--dependency-file=" + rule.string()})));

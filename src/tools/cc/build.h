@@ -4,6 +4,7 @@
 #pragma once
 
 #include "protocol/compile_process.h"
+#include "support/scratch_folder.h"
 #include "tools/cc/clang.h"
 #include "tools/cc/options.h"
 
@@ -19,7 +20,6 @@ public:
   static Expected<std::unique_ptr<Build>> start(Options options);
   Build(const Build&) = delete;
   Build& operator=(const Build&) = delete;
-  ~Build();
 
   const Options& options() const { return options_; }
   CompileProcess& compiler() { return compiler_; }
@@ -65,7 +65,8 @@ private:
   DeferredInterrupts interrupts_;
   Options options_;
   CompileProcess compiler_;
-  Path folder_;
+  std::optional<ScratchFolder> scratch_;
+  Path folder_; ///< That one, or the one that --keep names.
   unsigned intermediates_ = 0;
   int last_status_ = 0; ///< Of a command.
   Arguments files_read_;

@@ -25,10 +25,13 @@ Path host_plugin() { return private_file("host-plugin.so"); }
 Path dialect_plugin() { return private_file("dialect-plugin.so"); }
 Path native_plugin() { return private_file("native-plugin.so"); }
 
-Path compiler_headers() {
+Path llvm_programs() {
   std::error_code ignored;
-  return canonical(clang_program(), ignored).parent_path() / "../lib/clang" / HEDDLE_CLANG_RELEASE /
-         "include";
+  return canonical(clang_program(), ignored).parent_path();
+}
+
+Path compiler_headers() {
+  return llvm_programs() / "../lib/clang" / HEDDLE_CLANG_RELEASE / "include";
 }
 
 Command clang(const Arguments& arguments) {
@@ -243,9 +246,10 @@ Status adapt_to_clang(Options& options) {
 
   const bool has_openmp = ::access(openmp_library().c_str(), R_OK) == 0;
   if (uses_openmp(options) && !has_openmp)
-    return user_error(
-        ErrorCode::NotFound,
-        "-fopenmp needs LLVM's OpenMP runtime; install libomp-dev and build Heddle again");
+    return user_error(ErrorCode::NotFound,
+                      "-fopenmp needs LLVM's OpenMP runtime, at '{}'; install libomp-dev, and if "
+                      "Heddle was built without it, build it again",
+                      openmp_library().string());
   // LLVM's runtime serves GCC's code too, but not the other way round.
   if (has_openmp && std::erase(options.libraries, "gomp") > 0)
     options.linker_flags.push_back(openmp_library());
@@ -293,10 +297,12 @@ Command clang_pass(const Options& options, const Input& source, Pass pass) {
   }
   command.add(options.preprocessor_flags);
   // After the user's, so that a project's own copy of CCCL comes first.
-  for (const Path& folder : {headers / "compat/cuda", headers / "compat/sycl", headers})
+  for (const Path& folder : {headers / "compat/cuda", headers / "compat/sycl",
+                             private_file("openmp"), private_file("unsupported")})
     command.add({"-isystem", folder});
-  for (const char* folder : {"openmp", "unsupported"})
-    command.add({"-isystem", private_file(folder)});
+  // That folder is searched anyway, and must stay behind the C++ library's.
+  if (headers != "/usr/include")
+    command.add({"-isystem", headers});
   return command.add({source.path});
 }
 
@@ -322,6 +328,10 @@ Arguments detection_flags(const Options& options, const Input& source) {
 
 Command link_command(const Options& options, const Arguments& objects, const Path& output) {
   Command command = clang({"-fuse-ld=lld", "-o", output});
+  // On a full disk, LLD would die of a write to its mapped output, and not say why.
+  if (std::ranges::none_of(options.host_flags,
+                           [](const std::string& flag) { return flag.starts_with("-fuse-ld"); }))
+    command.add({"-Xlinker", "--no-mmap-output-file"});
   if (options.shared)
     command.add({"-shared"});
   command.add(objects).add(options.host_flags);
@@ -341,7 +351,7 @@ Command link_command(const Options& options, const Arguments& objects, const Pat
 }
 
 Command archive_command(const Arguments& objects, const Path& output) {
-  return Command{HEDDLE_ARCHIVER, {"qcs", output}}.add(objects);
+  return Command{llvm_programs() / "llvm-ar", {"qcs", output}}.add(objects);
 }
 
 Command empty_object_command(const Path& output) {

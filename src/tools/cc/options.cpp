@@ -1,6 +1,7 @@
 #include "tools/cc/options.h"
 
 #include "support/files.h"
+#include "support/text.h"
 #include "tools/cc/flags.h"
 #include "tools/cc/sycl_flags.h"
 #include "tools/cc/words.h"
@@ -58,7 +59,7 @@ Status read_options_file(Options& options, const Path& path, int depth) {
                       max_files);
   options.options_files.push_back(path);
   const Bytes text = HEDDLE_TRY(read_file(path));
-  return read_arguments(options, split_words(text_of(text)), depth + 1);
+  return read_arguments(options, split_words(without_byte_order_mark(text_of(text))), depth + 1);
 }
 
 Status read_arguments(Options& options, const Arguments& arguments, int depth) {

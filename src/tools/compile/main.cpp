@@ -15,11 +15,14 @@
 #include "protocol/jobs.h"
 #include "support/installation.h"
 
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <poll.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <thread>
+#include <unistd.h>
 
 namespace heddle {
 namespace {
@@ -90,18 +93,25 @@ template <class R> Bytes respond(const R& request) {
   return encode(reply ? Response<R>(*std::move(reply)) : Response<R>(reply.error()));
 }
 
+/// A client that ends in the middle of a request leaves nothing running, even if a child of its own
+/// still holds the socket.
+void live_as_long_as_the_client() {
+  std::thread([client = static_cast<int>(::syscall(SYS_pidfd_open, ::getppid(), 0))] {
+    std::array<pollfd, 2> ends{
+        {{.fd = compile_socket, .events = POLLRDHUP}, {.fd = client, .events = POLLIN}}};
+    TEMP_FAILURE_RETRY(::poll(ends.data(), ends.size(), -1));
+    std::_Exit(EXIT_SUCCESS);
+  }).detach();
+}
+
 int serve() {
   struct stat socket{};
   if (::fstat(compile_socket, &socket) != 0 || !S_ISSOCK(socket.st_mode)) {
     std::fputs("heddle-compile is started by Heddle itself; see 'heddle --help'\n", stderr);
     return EXIT_FAILURE;
   }
-  // A client that ends in the middle of a request should leave nothing running.
-  std::thread([] {
-    pollfd client{.fd = compile_socket, .events = POLLRDHUP};
-    TEMP_FAILURE_RETRY(::poll(&client, 1, -1));
-    std::_Exit(EXIT_SUCCESS);
-  }).detach();
+  live_as_long_as_the_client();
+  std::signal(SIGCHLD, SIG_DFL); // The client may ignore it, but a back end waits for a child.
   while (const std::optional<Bytes> message = receive_message(compile_socket)) {
     const std::optional<Request> request = decode<Request>(*message);
     if (!request) {

@@ -26,14 +26,15 @@ struct Explainer {
   CheckSet checks;
 
   Expected<Explanation> operator()(HostTarget target) const {
-    CompiledKernel compiled =
-        HEDDLE_TRY(compiler.ask(CompileRequest{.image = image,
-                                               .kernel = kernel.symbol,
-                                               .backend = target.backend,
-                                               .instruction_set = target.instruction_set,
-                                               .specialisation = {.block = block, .compact = true},
-                                               .checks = checks,
-                                               .explain = true}));
+    CompiledKernel compiled = HEDDLE_TRY(
+        compiler.ask(CompileRequest{.image = image,
+                                    .kernel = kernel.symbol,
+                                    .backend = target.backend,
+                                    .instruction_set = target.instruction_set,
+                                    .is_portable = target.instruction_set == InstructionSet::Avx512,
+                                    .specialisation = {.block = block, .compact = true},
+                                    .checks = checks,
+                                    .explain = true}));
     fmt::print("{}\n  back end: {}, for blocks of {}x{}x{}\n", kernel.source_name,
                compiled.backend == Backend::Simd ? "SIMD" : "reference", block.x, block.y, block.z);
     if (!compiled.fallback_reason.empty())

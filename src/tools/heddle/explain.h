@@ -1,20 +1,13 @@
 #pragma once
 
-#include "protocol/messages.h"
 #include "support/process.h"
+#include "tools/heddle/targets.h"
 
 namespace heddle {
 
-struct HostTarget {
-  Backend backend = Backend::Simd;
-  InstructionSet instruction_set = InstructionSet::Native;
-};
-
-using ExplainTarget = std::variant<HostTarget, GpuTarget>;
-
 struct ExplainOptions {
   Arguments compiler_arguments; ///< Sources, objects and flags, as for `heddle cc`.
-  ExplainTarget target;
+  Target target;
   Dim3 block{256, 1, 1};
   std::string kernel;                   ///< If not empty, only kernels whose names contain it.
   std::string checks;                   ///< As for `heddle check --only`; empty for none.

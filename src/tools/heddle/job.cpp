@@ -1,6 +1,7 @@
 #include "tools/heddle/job.h"
 
 #include "protocol/jobs.h"
+#include "support/text.h"
 #include "tools/cc/build.h"
 #include "tools/heddle/products.h"
 
@@ -21,10 +22,7 @@ std::string named_text(const SourceText& source) {
       directive += static_cast<char>(letter);
     else
       directive += fmt::format("\\{:03o}", letter);
-  constexpr std::string_view byte_order_mark = "\xef\xbb\xbf";
-  return fmt::format(
-      "{}\"\n{}", directive,
-      source.text.substr(source.text.starts_with(byte_order_mark) ? byte_order_mark.size() : 0));
+  return fmt::format("{}\"\n{}", directive, without_byte_order_mark(source.text));
 }
 
 std::string with_markers(const SourceJob& job) {

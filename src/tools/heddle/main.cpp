@@ -10,6 +10,7 @@
 #include "tools/heddle/explain.h"
 #include "tools/heddle/job.h"
 #include "tools/heddle/mpirun.h"
+#include "tools/heddle/precompile.h"
 #include "tools/heddle/profile.h"
 #include "tools/heddle/run.h"
 #include "tools/heddle/stand_ins.h"
@@ -17,49 +18,54 @@
 #include <CLI/CLI.hpp>
 
 #include <algorithm>
-#include <charconv>
+#include <csignal>
 #include <fmt/ranges.h>
 
 namespace heddle {
 namespace {
 
-Dim3 parse_block(const std::string& text) {
-  const Arguments parts = cc::split_list(text);
-  std::array<std::uint32_t, 3> extents{1, 1, 1};
-  bool valid = !parts.empty() && parts.size() <= extents.size();
-  for (std::size_t axis = 0; valid && axis < parts.size(); ++axis) {
-    const char* end = parts[axis].data() + parts[axis].size();
-    const auto [stop, error] = std::from_chars(parts[axis].data(), end, extents[axis]);
-    valid = error == std::errc() && stop == end && extents[axis] <= max_block_threads;
-  }
-  const Dim3 block{extents[0], extents[1], extents[2]};
-  if (!valid || block.volume() == 0 || block.volume() > max_block_threads)
-    throw CLI::ValidationError(
-        "--block",
-        fmt::format("'{}' is not X[,Y[,Z]] with 1 to {} threads in all", text, max_block_threads));
-  return block;
+/// Makes a bad value CLI11's error, which names the option.
+template <class T> T valid_for(const char* option, Expected<T> value) {
+  if (!value)
+    throw CLI::ValidationError(option, value.error().message);
+  return *std::move(value);
+}
+
+void add_precompile_options(CLI::App& command, PrecompileOptions& options) {
+  const auto add_targets = [&options](const Arguments& lists) {
+    for (const std::string& list : lists)
+      for (const std::string& name : cc::split_list(list))
+        options.targets.push_back(valid_for("--target", parse_target(name)));
+  };
+  const auto add_blocks = [&options](const Arguments& shapes) {
+    for (const std::string& shape : shapes)
+      options.blocks.push_back(valid_for("--block", parse_block(shape)));
+  };
+  command
+      .add_option_function<Arguments>("--target", add_targets,
+                                      "What to compile for, with commas between; see 'explain'")
+      ->allow_extra_args(false)
+      ->default_str("cpu");
+  command
+      .add_option_function<Arguments>("--block", add_blocks,
+                                      "A block shape, X[,Y[,Z]], that gets faster code on a CPU")
+      ->allow_extra_args(false);
+  command.add_flag("--run", options.runs,
+                   "Run the program, to learn its shapes and the kernels that it makes or loads");
+  command.footer("heddle precompile [OPTION...] FILE...\n"
+                 "heddle precompile [OPTION...] --run PROGRAM [ARGUMENT...]");
 }
 
 void add_explain_options(CLI::App& command, ExplainOptions& options) {
-  static const std::map<std::string, ExplainTarget> targets{
-      {"cpu", HostTarget{Backend::Simd, InstructionSet::Native}},
-      {"avx2", HostTarget{Backend::Simd, InstructionSet::Avx2}},
-      {"sse4", HostTarget{Backend::Simd, InstructionSet::Sse4}},
-      {"neon", HostTarget{Backend::Simd, InstructionSet::Neon}},
-      {"reference", HostTarget{Backend::Reference, InstructionSet::Native}},
-      {"sm_75", GpuTarget{GpuFormat::Ptx, "sm_75", {}}},
-      {"sm_90", GpuTarget{GpuFormat::Ptx, "sm_90", {}}},
-      {"gfx90a", GpuTarget{GpuFormat::AmdCodeObject, "gfx90a", {}}},
-      {"gfx942", GpuTarget{GpuFormat::AmdCodeObject, "gfx942", {}}},
-      {"gfx1100", GpuTarget{GpuFormat::AmdCodeObject, "gfx1100", {}}},
-      {"spirv", GpuTarget{GpuFormat::Spirv, "spirv", {}}}};
   const auto set_target = [&options](const std::string& name) {
-    options.target = targets.at(name);
+    options.target = valid_for("--target", parse_target(name));
   };
-  const auto set_block = [&options](const std::string& text) { options.block = parse_block(text); };
-
-  command.add_option_function<std::string>("--target", set_target, "What to compile for")
-      ->check(CLI::IsMember(targets))
+  const auto set_block = [&options](const std::string& text) {
+    options.block = valid_for("--block", parse_block(text));
+  };
+  command
+      .add_option_function<std::string>("--target", set_target,
+                                        fmt::format("What to compile for: {}", target_names))
       ->default_str("cpu");
   command.add_option_function<std::string>("--block", set_block, "The block's shape, X[,Y[,Z]]")
       ->default_str("256");
@@ -145,6 +151,12 @@ Expected<int> dispatch(Arguments arguments) {
   profile->add_option("--timeline", timeline_file, "Where to write the timeline")
       ->capture_default_str();
 
+  CLI::App* precompile_command =
+      app.add_subcommand("precompile", "Fill the cache, so that a deployed program never compiles")
+          ->prefix_command();
+  PrecompileOptions precompile_options;
+  add_precompile_options(*precompile_command, precompile_options);
+
   try {
     std::ranges::reverse(arguments); // As CLI11 wants them.
     app.parse(arguments);
@@ -154,15 +166,20 @@ Expected<int> dispatch(Arguments arguments) {
 
   if (*run)
     return as_exit_status(build_and_run(run->remaining(), program_arguments));
-  if (*check || *profile) {
-    Arguments words = (*check ? check : profile)->remaining();
+  const auto words_of = [&](const CLI::App* command) {
+    Arguments words = command->remaining();
     words.insert(words.end(), tail.begin(), tail.end());
-    return *check ? check_program(check_options, std::move(words), ranks)
-                  : profile_program(timeline_file, std::move(words), ranks);
-  }
+    return words;
+  };
+  if (*check)
+    return check_program(check_options, words_of(check), ranks);
+  if (*profile)
+    return profile_program(timeline_file, words_of(profile), ranks);
+  if (*precompile_command)
+    return as_exit_status(precompile(precompile_options, words_of(precompile_command)));
   if (!program_arguments.empty())
     return user_error(ErrorCode::InvalidValue,
-                      "only run, check and profile take arguments after '--'");
+                      "only run, check, profile and precompile take arguments after '--'");
   if (*explain_command) {
     explain_options.compiler_arguments = explain_command->remaining();
     return as_exit_status(explain(explain_options));
@@ -188,6 +205,7 @@ void report(const Error& error) {
 } // namespace heddle
 
 int main(int argc, char** argv) {
+  std::signal(SIGCHLD, SIG_DFL); // If it is ignored, no child's status can be had.
   heddle::Arguments arguments(argv + 1, argv + argc);
   if (std::filesystem::path(argv[0]).filename() == "nvcc")
     arguments.insert(arguments.begin(), "cc");

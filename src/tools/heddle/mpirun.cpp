@@ -1,11 +1,12 @@
 #include "tools/heddle/mpirun.h"
 
 #include "support/installation.h"
+#include "support/numbers.h"
 #include "tools/heddle/run.h"
 #include "tools/heddle/stand_ins.h"
 
 #include <algorithm>
-#include <charconv>
+#include <climits>
 #include <unistd.h>
 
 namespace heddle {
@@ -15,10 +16,8 @@ Expected<std::optional<int>> take_rank_count(Arguments& arguments) {
       std::ranges::count(std::array{"run", "check", "profile"}, arguments[0]) == 0)
     return std::nullopt;
   const std::string& word = arguments[2];
-  int count = 0;
-  if (std::from_chars(word.data(), word.data() + word.size(), count).ptr !=
-          word.data() + word.size() ||
-      count < 1)
+  const unsigned count = parse_unsigned(word).value_or(0);
+  if (count < 1 || count > INT_MAX)
     return user_error(ErrorCode::InvalidValue, "'{}' is not a number of ranks", word);
   arguments.erase(arguments.begin() + 1, arguments.begin() + 3);
   return count;

@@ -36,7 +36,7 @@ Expected<Command> ObservedRun::command_for(Arguments words) {
                   {end + (end != words.end() && *end == "--"), words.end()}};
   if (is_built_here) {
     const auto [name, contents] = HEDDLE_TRY(build_or_recall({words.begin(), end}));
-    command.program = folder_ / name;
+    command.program = folder_.path() / name;
     HEDDLE_TRY(write_file(command.program, contents));
     permissions(command.program, std::filesystem::perms::owner_all);
   }
@@ -48,28 +48,23 @@ Expected<Command> ObservedRun::command_for(Arguments words) {
 Expected<std::unique_ptr<ObservedRun>>
 ObservedRun::run(Arguments words, std::optional<int> ranks, std::string task,
                  std::map<std::string, std::string> environment) {
-  std::unique_ptr<ObservedRun> run(new ObservedRun);
-  run->folder_ = absolute(HEDDLE_TRY(make_temporary_folder()));
+  std::unique_ptr<ObservedRun> run(new ObservedRun(HEDDLE_TRY(ScratchFolder::create())));
   Command command = HEDDLE_TRY(run->command_for(std::move(words)));
+  run->program_ = command.program;
   if (ranks)
     command = HEDDLE_TRY(on_ranks(*ranks, std::move(command)));
   command.environment = std::move(environment);
-  command.environment[report_variable] = run->folder_;
+  command.environment[report_variable] = run->folder_.path();
   command.environment[task_variable] = std::move(task);
   run->interrupts_.emplace();
   run->exit_status_ = command.run();
   return run;
 }
 
-ObservedRun::~ObservedRun() {
-  if (std::error_code ignored; !folder_.empty())
-    remove_all(folder_, ignored);
-}
-
 Expected<std::vector<std::filesystem::path>>
 ObservedRun::report_files(std::string_view suffix) const {
   std::vector<std::filesystem::path> files;
-  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder_))
+  for (const std::filesystem::path& file : std::filesystem::directory_iterator(folder_.path()))
     if (file.extension() == suffix)
       files.push_back(file);
   if (!files.empty())

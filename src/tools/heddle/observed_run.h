@@ -3,6 +3,7 @@
 #include "protocol/encoding.h"
 #include "support/files.h"
 #include "support/process.h"
+#include "support/scratch_folder.h"
 
 #include <memory>
 
@@ -16,7 +17,8 @@ public:
   run(Arguments words, std::optional<int> ranks, std::string task,
       std::map<std::string, std::string> environment = {});
   ObservedRun(const ObservedRun&) = delete;
-  ~ObservedRun();
+
+  const std::filesystem::path& program() const { return program_; }
 
   /// An error if a signal ended the program.
   const Expected<int>& exit_status() const { return exit_status_; }
@@ -36,14 +38,14 @@ public:
   }
 
 private:
-  ObservedRun() = default;
+  explicit ObservedRun(ScratchFolder folder) : folder_(std::move(folder)) {}
   Expected<Command> command_for(Arguments words);
   Expected<std::vector<std::filesystem::path>> report_files(std::string_view suffix) const;
 
   /// What was seen is still told when the user interrupts a program that hangs.
   std::optional<DeferredInterrupts> interrupts_;
-  std::filesystem::path folder_;
-
+  ScratchFolder folder_;
+  std::filesystem::path program_;
   Expected<int> exit_status_;
 };
 

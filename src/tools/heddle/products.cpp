@@ -91,7 +91,7 @@ Expected<Bytes> make_or_recall(Digest key, const std::function<Expected<Product>
   // A file that was saved during the build may no longer hold what the compiler read.
   if (std::ranges::none_of(entry.ingredients,
                            [&](const Ingredient& file) { return change_time(file.path) > start; }))
-    cache.store(key, encode(entry));
+    std::ignore = cache.store(key, encode(entry));
   return std::move(entry.contents);
 }
 

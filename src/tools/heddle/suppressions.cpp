@@ -1,6 +1,7 @@
 #include "tools/heddle/suppressions.h"
 
 #include "support/files.h"
+#include "support/text.h"
 
 #include <algorithm>
 #include <boost/algorithm/string.hpp>
@@ -21,10 +22,7 @@ bool matches_frame(const std::string& pattern, const SourceLocation& frame) {
 } // namespace
 
 Status Suppressions::read(const std::filesystem::path& file) {
-  std::string text(text_of(HEDDLE_TRY(read_file(file))));
-  if (constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-      text.starts_with(byte_order_mark))
-    text.erase(0, byte_order_mark.size());
+  std::string text(without_byte_order_mark(text_of(HEDDLE_TRY(read_file(file)))));
   boost::replace_all(text, "\r\n", "\n");
   std::vector<std::string> lines;
   boost::split(lines, text, boost::is_any_of("\r\n"));
