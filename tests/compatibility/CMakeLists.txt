@@ -1,0 +1,1 @@
+heddle_command_tests(compatibility)
