@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <fcntl.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace heddle {
@@ -26,12 +27,20 @@ Descriptor::~Descriptor() {
 std::filesystem::path Descriptor::path() const { return fmt::format("/proc/self/fd/{}", number_); }
 
 std::optional<Bytes> read_all(const Descriptor& file) {
+  // A device or a pipe may never end.
+  constexpr std::size_t most_from_a_stream = 64 << 20;
+  struct stat status{};
+  const bool is_stream = ::fstat(file.get(), &status) != 0 || !S_ISREG(status.st_mode);
   Bytes contents;
   std::array<std::byte, 16384> chunk;
   while (const ssize_t count = TEMP_FAILURE_RETRY(::read(file.get(), chunk.data(), chunk.size()))) {
     if (count < 0)
       return std::nullopt;
     contents.insert(contents.end(), chunk.begin(), chunk.begin() + count);
+    if (is_stream && contents.size() > most_from_a_stream) {
+      errno = EFBIG;
+      return std::nullopt;
+    }
   }
   return contents;
 }

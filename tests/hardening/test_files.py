@@ -61,6 +61,11 @@ class SavedFiles(Workspace):
             (folder / "value.h").write_text("#define VALUE BASE")
             self.assertEqual(self.output(*command), "40")
 
+    def test_a_file_that_never_ends_is_refused(self):
+        for command in (["cc", "--options-file"], ["check", "--suppressions"]):
+            errors = self.refuse(HEDDLE, *command, "/dev/zero", "a.cu")
+            self.assertIn("cannot read '/dev/zero': File too large", errors)
+
     def test_ptx(self):
         self.write("loader.cu", LOADER)
         self.cc("loader.cu", "-o", "loader")
