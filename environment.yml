@@ -7,6 +7,7 @@ dependencies:
   - llvmdev=22.1
   - lld=22.1
   - llvm-openmp
+  - gxx # Programs must be linked with a C++ library as new as Heddle's.
   - cmake>=3.25
   - ninja
   - make

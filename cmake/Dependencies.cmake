@@ -4,6 +4,10 @@
 file(REAL_PATH ${CMAKE_CXX_COMPILER} compiler)
 get_filename_component(compiler_prefix ${compiler}/../.. ABSOLUTE)
 list(APPEND CMAKE_PREFIX_PATH ${compiler_prefix})
+if(EXISTS ${compiler_prefix}/lib/libstdc++.so.6) # CMake would take it for a folder of the system's.
+  list(APPEND CMAKE_BUILD_RPATH ${compiler_prefix}/lib)
+  list(APPEND CMAKE_INSTALL_RPATH ${compiler_prefix}/lib)
+endif()
 
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)

@@ -88,12 +88,12 @@ std::string to_dot(const Graph& graph) {
   for (const std::unique_ptr<GraphNode>& node : graph.nodes()) {
     const auto* run = std::get_if<work::RunKernel>(&node->work);
     text +=
-        fmt::format("n{} [label={:?}];\n", fmt::ptr(node),
+        fmt::format("n{} [label={:?}];\n", fmt::ptr(node.get()),
                     run ? run->kernel->info().source_name : node_kinds[node->work.index()].second);
     for (const GraphNode* dependency : node->dependencies)
-      text += fmt::format("n{} -> n{};\n", fmt::ptr(dependency), fmt::ptr(node));
+      text += fmt::format("n{} -> n{};\n", fmt::ptr(dependency), fmt::ptr(node.get()));
     for (const std::unique_ptr<Graph>& body : node->bodies)
-      text += fmt::format("subgraph cluster{} {{\n{}}}\n", fmt::ptr(body), to_dot(*body));
+      text += fmt::format("subgraph cluster{} {{\n{}}}\n", fmt::ptr(body.get()), to_dot(*body));
   }
   return text;
 }

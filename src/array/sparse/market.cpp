@@ -123,7 +123,7 @@ private:
     const auto* found =
         std::ranges::find_if(names, [&](auto name) { return boost::iequals(name, given); });
     if (found == names.end())
-      fail("{:?} is not one of {}", given.substr(0, 40), fmt::join(names, ", "));
+      fail("{:?} is not one of {}", given.substr(0, 40), fmt::join(std::span(names), ", "));
     return static_cast<int>(found - names.begin());
   }
 

@@ -1,5 +1,7 @@
 #include "device/driver/context.h"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <utility>
 

@@ -8,6 +8,8 @@
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
+#include <fmt/ranges.h>
+
 #include <llvm/IR/InlineAsm.h>
 
 #include <set>
