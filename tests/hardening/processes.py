@@ -17,7 +17,7 @@ SUM = "1498500"
 
 class Watched(Workspace):
     def processes(self):
-        """Their names by number. All that descend from the test have its cache in their environment."""
+        """Their names by number. Each has the test's cache in its environment."""
         found = {}
         for folder in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):

@@ -80,9 +80,10 @@ class Disks(Watched):
 
     def test_a_cache_that_is_full_or_read_only_costs_only_time(self):
         self.write("a.cu", kernel_printing("6"))
-        script = 'head -c 4096 /dev/zero 2>&- >disk/fill || true; "$0"; "$1" run a.cu; find disk -name "*.entry"'
+        script = """head -c 4096 /dev/zero >disk/fill || true
+            "$0"; "$1" run a.cu; find disk -name '*.entry'"""
         for options in ("size=4k", "ro"):
-            result = self.on_disk(options, f"exec 2>/dev/null; {script}", HOST, HEDDLE)
+            result = self.on_disk(options, script, HOST, HEDDLE)
             self.assertEqual(result.stdout.split(), [SUM, "6"], options)
 
     def test_a_cache_that_forbids_execution_is_still_used(self):
@@ -103,7 +104,7 @@ class Disks(Watched):
             script = f"head -c 4096 /dev/zero >disk/fill; {command} || find disk -type f"
             result = self.on_disk("size=4k", script, HEDDLE, HOST)
             with self.subTest(command):
-                self.assertIn("No space left on device", result.stderr)
+                self.assertRegex(result.stderr, "No space left on device|has only 0 bytes free")
                 self.assertIn("disk/fill", result.stdout.split())
                 self.assertNotIn("disk/out", result.stdout.split())
 

@@ -47,6 +47,19 @@ template <class T> Expected<T> discard_on_failure(const Path& output, Expected<T
   return result;
 }
 
+/// LLD maps its output, so on a full disk it crashes and does not say why.
+Status blame_full_disk(const Path& output, Status linked) {
+  constexpr std::uintmax_t nearly_none = 16 << 20;
+  if (linked)
+    return linked;
+  std::error_code unknown;
+  const std::uintmax_t room = space(absolute(output, unknown).parent_path(), unknown).available;
+  if (unknown || room >= nearly_none || is_character_file(output, unknown))
+    return linked;
+  return user_error(ErrorCode::System, "cannot link '{}'; its disk has only {} bytes free",
+                    output.string(), room);
+}
+
 } // namespace
 
 Expected<std::unique_ptr<Build>> Build::start(Options options) {
@@ -229,8 +242,9 @@ Expected<Arguments> Build::compile_all() {
 Status Build::link(const Arguments& objects, const Path& output) {
   const Progress progress("linking");
   const Path rule = intermediate(output, "d");
-  HEDDLE_TRY(perform(link_command(options_, objects, output)
-                         .add({"-Xlinker", "--dependency-file=" + rule.string()})));
+  HEDDLE_TRY(blame_full_disk(
+      output, perform(link_command(options_, objects, output)
+                          .add({"-Xlinker", "--dependency-file=" + rule.string()}))));
   if (options_.dry_run || !is_regular_file(output))
     return {};
 

@@ -328,10 +328,6 @@ Arguments detection_flags(const Options& options, const Input& source) {
 
 Command link_command(const Options& options, const Arguments& objects, const Path& output) {
   Command command = clang({"-fuse-ld=lld", "-o", output});
-  // On a full disk, LLD would die of a write to its mapped output, and not say why.
-  if (std::ranges::none_of(options.host_flags,
-                           [](const std::string& flag) { return flag.starts_with("-fuse-ld"); }))
-    command.add({"-Xlinker", "--no-mmap-output-file"});
   if (options.shared)
     command.add({"-shared"});
   command.add(objects).add(options.host_flags);

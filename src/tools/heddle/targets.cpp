@@ -22,7 +22,7 @@ Expected<Target> parse_target(const std::string& name) {
   if (name.starts_with("gfx")) // The back end knows which there are.
     return GpuTarget{GpuFormat::AmdCodeObject, name, {}};
   if (name.starts_with("sm_") && parse_unsigned(name.substr(3))) {
-    const GpuTarget nvidia{GpuFormat::Ptx, name, {}};
+    GpuTarget nvidia{GpuFormat::Ptx, name, {}};
     HEDDLE_TRY(ptx::parse_target(nvidia));
     return nvidia;
   }
