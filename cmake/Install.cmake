@@ -1,5 +1,5 @@
-# What `cmake --install` copies, and the target `product`, which builds just that. Every link and
-# search path within it is relative, so the tree may be moved.
+# What `cmake --install` copies, and the target `product`, which builds just that. Its parts find
+# each other by relative paths, so the tree may be moved.
 
 get_property(HEDDLE_MODULES GLOBAL PROPERTY HEDDLE_MODULES)
 set(private_targets heddle-compile heddle_cpu_driver heddle_host_plugin
