@@ -294,4 +294,23 @@ TEST(Vectoriser, AGangMayBeNarrowerThanAnyRegister) {
   EXPECT_FLOAT_EQ(values.to_host()[1], 0.25F);
 }
 
+__global__ void take_all_but_the_first(int* out, int* cells) {
+  const unsigned id = blockIdx.x * blockDim.x + threadIdx.x;
+  int taken = -1;
+  if (id >= 1) {
+    taken = cells[id - 1];
+    cells[id - 1] = 0;
+  }
+  out[id] = taken;
+}
+
+TEST(Vectoriser, AMaskedLoadStaysAheadOfAStore) {
+  for (const int threads : {35, 64}) {
+    DeviceVector<int> cells(tabulate<int>(2 * threads, [](int i) { return i + 1; }));
+    DeviceVector<int> out(2 * threads);
+    take_all_but_the_first<<<2, threads>>>(out.data(), cells.data());
+    EXPECT_EQ(out.to_host(), tabulate<int>(2 * threads, [](int i) { return i == 0 ? -1 : i; }));
+  }
+}
+
 } // namespace

@@ -1,29 +1,30 @@
 // The order of the SIMD back end's stages. docs/cpu-backend.md tells the same story at length.
 #include "codegen/cpu/cpu.h"
 
+#include "codegen/cpu/advice.h"
+#include "codegen/cpu/bundles.h"
+#include "codegen/cpu/known_arguments.h"
 #include "codegen/cpu/meetings.h"
 #include "codegen/cpu/memory_space.h"
 #include "codegen/cpu/narrow_indices.h"
 #include "codegen/cpu/obstacles.h"
+#include "codegen/cpu/pinned_loads.h"
 #include "codegen/cpu/polling.h"
+#include "codegen/cpu/prefetch.h"
 #include "codegen/cpu/prepare.h"
 #include "codegen/cpu/private_memory.h"
+#include "codegen/cpu/quotients.h"
 #include "codegen/cpu/registers.h"
 #include "codegen/cpu/scalarise.h"
 #include "codegen/cpu/schedule.h"
 #include "codegen/cpu/width.h"
 #include "codegen/host/arithmetic.h"
 #include "codegen/host/context.h"
+#include "ir/debug_info.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
-#include "codegen/cpu/advice.h"
-#include "codegen/cpu/bundles.h"
-#include "codegen/cpu/known_arguments.h"
-#include "codegen/cpu/prefetch.h"
-#include "codegen/cpu/quotients.h"
-#include "ir/debug_info.h"
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace heddle::cpu {
@@ -108,10 +109,9 @@ void describe(host::Kernel& kernel, const Plan& plan) {
                               plan.regions->slot_types().size()));
 }
 
-void optimise(Function& entry, const host::Target& target, unsigned width) {
-  ir::run_passes(entry, "sroa,early-cse");
-  split_vectors(entry, target.float_lanes());
+void run_llvm_passes(Function& entry, const host::Target& target, unsigned width) {
   hide_compared_addresses(entry);
+  const PinnedLoads pinned(entry);
   ir::run_passes(entry,
                  "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,jump-threading,simplifycfg,"
                  "loop-mssa(licm),gvn<no-pre>,instcombine<no-verify-fixpoint>,"
@@ -122,6 +122,12 @@ void optimise(Function& entry, const host::Target& target, unsigned width) {
     ir::run_passes(entry,
                    "loop-unroll<O2;partial;runtime>,instcombine<no-verify-fixpoint>,simplifycfg",
                    &target.machine());
+}
+
+void optimise(Function& entry, const host::Target& target, unsigned width) {
+  ir::run_passes(entry, "sroa,early-cse");
+  split_vectors(entry, target.float_lanes());
+  run_llvm_passes(entry, target, width);
   keep_indices_narrow(entry);
   if (target.vector_unit() != host::VectorUnit::Avx512)
     hold_masks_as_integers(entry, target.float_lanes());
