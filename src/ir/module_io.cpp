@@ -8,11 +8,47 @@
 
 namespace heddle::ir {
 
+namespace {
+
+auto unreadable(llvm::Error cause) {
+  return user_error(ErrorCode::InvalidImage, "the device code cannot be read: {}",
+                    llvm::toString(std::move(cause)));
+}
+
+llvm::Error read_bodies_from(llvm::StringRef root, llvm::Module& module) {
+  for (bool found_more = true; std::exchange(found_more, false);)
+    for (llvm::Function& function : module) {
+      if (!function.isMaterializable() ||
+          (function.materialized_use_empty() && function.getName() != root))
+        continue;
+      if (llvm::Error failure = function.materialize())
+        return failure;
+      found_more = true;
+    }
+  for (llvm::Function& function : module)
+    if (function.isMaterializable()) {
+      function.deleteBody();
+      function.setComdat(nullptr);
+    }
+  return module.materializeAll();
+}
+
+} // namespace
+
 Expected<std::unique_ptr<llvm::Module>> read_bitcode(ByteView bitcode, llvm::LLVMContext& context) {
-  auto module = llvm::parseBitcodeFile(llvm::MemoryBufferRef(text_of(bitcode), "kernels"), context);
+  auto module = llvm::parseBitcodeFile({text_of(bitcode), "kernels"}, context);
   if (!module)
-    return user_error(ErrorCode::InvalidImage, "the device code cannot be read: {}",
-                      llvm::toString(module.takeError()));
+    return unreadable(module.takeError());
+  return std::move(*module);
+}
+
+Expected<std::unique_ptr<llvm::Module>> read_bitcode_from(llvm::StringRef root, ByteView bitcode,
+                                                          llvm::LLVMContext& context) {
+  auto module = llvm::getLazyBitcodeModule({text_of(bitcode), "kernels"}, context);
+  if (!module)
+    return unreadable(module.takeError());
+  if (llvm::Error failure = read_bodies_from(root, **module))
+    return unreadable(std::move(failure));
   return std::move(*module);
 }
 

@@ -10,6 +10,10 @@
 namespace heddle::ir {
 
 Expected<std::unique_ptr<llvm::Module>> read_bitcode(ByteView bitcode, llvm::LLVMContext& context);
+/// Reads the body of the function `root` and of those that it may call. The others become
+/// declarations, so that one kernel of many costs little more than it would alone.
+Expected<std::unique_ptr<llvm::Module>> read_bitcode_from(llvm::StringRef root, ByteView bitcode,
+                                                          llvm::LLVMContext& context);
 Bytes write_bitcode(const llvm::Module& module);
 
 /// Textual IR, for people.

@@ -71,7 +71,7 @@ Expected<Kernel> Kernel::open(ByteView image_bytes, const std::string& symbol, b
   kernel.context_ = std::make_unique<LLVMContext>();
   kernel.context_->setDiscardValueNames(!explain);
   kernel.context_->setDiagnosticHandler(std::make_unique<OptimiserSilencer>());
-  kernel.module_ = HEDDLE_TRY(ir::read_bitcode(image.bitcode, *kernel.context_));
+  kernel.module_ = HEDDLE_TRY(ir::read_bitcode_from(symbol, image.bitcode, *kernel.context_));
   Module& module = kernel.module();
 
   Function* function = module.getFunction(symbol);
