@@ -18,6 +18,7 @@ from runner import HOST, NEON, Failure, Runner, standalone_source
 
 INSTRUCTION_SETS = ("native", "avx2", "sse4")
 BATCH_SIZE = 20
+QUICK_BATCH_SIZE = 100
 
 
 def instruction_sets(text: str) -> list[str]:
@@ -47,6 +48,7 @@ def parse_arguments() -> argparse.Namespace:
         default=INSTRUCTION_SETS,
         help=f"with commas between: values of HEDDLE_CPU (by default all), or {NEON}",
     )
+    add("--quick", action="store_true", help="short kernels, neither tuned nor run as plain C++")
     add("--heddle", type=Path, default=Path("build/bin/heddle"), help="default: %(default)s")
     add("--host-compiler", default="clang++-22", metavar="CLANG", help="default: %(default)s")
     action = parser.add_mutually_exclusive_group().add_argument
@@ -71,7 +73,7 @@ def signature(failure: Failure) -> tuple[str, str]:
 
 
 def print_reduced(runner: Runner, seed: int, targets: list[str]) -> int:
-    program = generate(seed)
+    program = generate(seed, is_short=runner.is_quick)
     failures = runner.check([program], targets)
     if not failures:
         print(f"seed {seed} does not fail", file=sys.stderr)
@@ -88,24 +90,28 @@ def print_reduced(runner: Runner, seed: int, targets: list[str]) -> int:
 
 
 def check_range(runner: Runner, seeds: range, targets: list[str], jobs: int) -> int:
+    batch_size = QUICK_BATCH_SIZE if runner.is_quick else BATCH_SIZE
+
     def check_batch(start: int) -> list[Failure]:
-        return runner.check([generate(seed) for seed in seeds[start : start + BATCH_SIZE]], targets)
+        batch = seeds[start : start + batch_size]
+        return runner.check([generate(seed, is_short=runner.is_quick) for seed in batch], targets)
 
     failed: set[int] = set()
-    starts = range(0, len(seeds), BATCH_SIZE)
+    starts = range(0, len(seeds), batch_size)
     pool = ThreadPoolExecutor(jobs)
     try:
         for start, failures in zip(starts, pool.map(check_batch, starts), strict=True):
             for failure in failures:
                 failed.add(failure.seed)
-                sets = [] if failure.target == HOST else ["--sets", failure.target]
-                command = shlex.join([sys.argv[0], "--heddle", str(runner.heddle), *sets])
+                flags = [] if failure.target == HOST else ["--sets", failure.target]
+                flags += ["--quick"] if runner.is_quick else []
+                command = shlex.join([sys.argv[0], "--heddle", str(runner.heddle), *flags])
                 lines = [
                     *failure.detail.splitlines()[:6],
                     f"alone: {command} --first {failure.seed} --count 1",
                 ]
                 print(f"FAILED {describe(failure)}", *lines, sep="\n    ")
-            done = min(start + BATCH_SIZE, len(seeds))
+            done = min(start + batch_size, len(seeds))
             print(f"{done} of {len(seeds)} kernels run, {len(failed)} failed", flush=True)
     finally:
         pool.shutdown(cancel_futures=True)
@@ -117,10 +123,10 @@ def check_range(runner: Runner, seeds: range, targets: list[str], jobs: int) -> 
 
 def main() -> int:
     args = parse_arguments()
-    runner = Runner(args.heddle.absolute(), args.host_compiler)
-    targets = [*args.sets, HOST]
+    runner = Runner(args.heddle.absolute(), args.host_compiler, args.quick)
+    targets = list(args.sets) if args.quick else [*args.sets, HOST]
     if args.emit is not None:
-        print(standalone_source([generate(args.emit)]))
+        print(standalone_source([generate(args.emit, is_short=args.quick)]))
         return 0
     if args.reduce is not None:
         return print_reduced(runner, args.reduce, targets)

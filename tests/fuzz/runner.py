@@ -125,6 +125,7 @@ def _compare(
 class Runner:
     heddle: Path
     host_compiler: str
+    is_quick: bool = False
 
     def check(self, programs: Sequence[Program], targets: Sequence[str]) -> list[Failure]:
         """Builds the programs together, or in halves to find those that do not build."""
@@ -151,7 +152,7 @@ class Runner:
                 "HEDDLE_CPU": instruction_set,
                 "HEDDLE_STRICT": "1",
                 "HEDDLE_THREADS": "2",
-                "HEDDLE_TUNE": "always",
+                "HEDDLE_TUNE": "never" if self.is_quick else "always",
                 "HEDDLE_CACHE": str(folder / "cache"),
             }
             return _run([folder / "cuda"], [program.seed for program in programs], settings)

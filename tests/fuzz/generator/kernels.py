@@ -30,6 +30,8 @@ LINES = (1, 2, 3, 7, 16, 31, 32, 32, 33, 48, 64, 64, 64, 65, 96, 100, 128, 128, 
 PLANES = ((16, 16), (8, 8), (32, 4), (16, 4), (16, 3), (8, 5), (4, 8), (64, 2), (2, 32), (1, 64))
 TILES = (*((x, y, 1) for x, y in PLANES), (1, 1, 40), (8, 4, 2), (4, 4, 4), (16, 1, 3), (8, 2, 3))
 LARGEST = ((1024, 1, 1), (1000, 1, 1), (32, 32, 1), (16, 8, 8))
+LENGTHS = (4, 6, 8, 10, 12, 16, 24)
+SHORT_LENGTHS = (2, 3, 4, 5, 6)
 
 
 def _any_shape(random: Random) -> Shape:
@@ -177,7 +179,7 @@ def _kernel_scope(scope: Scope) -> Scope:
     return replace(scope, is_together=True)
 
 
-def generate(seed: int) -> Program:
+def generate(seed: int, *, is_short: bool = False) -> Program:
     random = Random(seed)
     shapes, features = _choose_shapes(random), _choose_features(random)
     kernel = Function("kernel", "hashes[id] = hash;")
@@ -190,7 +192,7 @@ def generate(seed: int) -> Program:
     if scope.chance(0.15):
         _add_helpers(scope)
     scope = _kernel_scope(scope)
-    kernel.body = _fill(scope, random.choice((4, 6, 8, 10, 12, 16, 24)))
+    kernel.body = _fill(scope, random.choice(SHORT_LENGTHS if is_short else LENGTHS))
     if scope.has(Feature.BARRIERS | Feature.EARLY_EXITS) and scope.chance(0.4):
         plan.statements_left = 4
         kernel.body.append(blocks.survivors(scope))
