@@ -48,6 +48,8 @@ namespace {
   EXAMPLE("add.ftz.f32 %0, %1, %2;", 1, 1, 0, 0)                                                   \
   EXAMPLE("mul.sat.f32 %0, %1, 0f40000000;", 0x3f800000, 0, 0, 0x3f800000)                         \
   EXAMPLE("min.f32 %0, %1, %2;", 0x7fc00000, 0x3f800000, 0, 0x3f800000)                            \
+  EXAMPLE("min.f32 %0, %1, %2;", 0, 0x80000000, 0, 0x80000000)                                     \
+  EXAMPLE("max.f32 %0, %1, %2;", 0x80000000, 0, 0, 0)                                              \
   EXAMPLE("set.ltu.u32.f32 %0, %1, %2;", 0x7fc00000, 0, 0, ~0U)                                    \
   EXAMPLE("slct.b32.s32 %0, %1, %2, %3;", 5, 6, -1, 6)                                             \
   EXAMPLE("{ .reg .pred p, q; setp.lt.s32 p|q, %1, %2; selp.b32 %0, 4, 5, q; }", -1, 0, 0, 5)      \
@@ -121,6 +123,26 @@ TEST(InlinePtx, AnAsynchronousCopyFillsWithZeros) {
   reverse_through_shared<<<1, 4>>>(reinterpret_cast<int4*>(in.data()),
                                    reinterpret_cast<int4*>(out.data()));
   EXPECT_EQ(out.to_host(), std::vector({13, 14, 15, 0, 9, 10, 11, 0, 5, 6, 7, 0, 1, 2, 3, 0}));
+}
+
+TEST(InlinePtx, AConstantOperandIsPastedIn) {
+  const auto step = [] __device__(long long value) {
+    asm("and.b64 %0, %0, %1; add.s64 %0, %0, %2; shl.b64 %0, %0, 7-%3;"
+        : "+l"(value)
+        : "n"(~15), "n"(short(-1)), "n"(3));
+    return value;
+  };
+  EXPECT_EQ(on_device<long long>(step, std::vector{0x123400000013LL}),
+            std::vector{0x12340000000fLL << 4});
+}
+
+TEST(InlinePtx, AnApproximationFlushesADouble) {
+  const auto reciprocal = [] __device__(double value) {
+    asm("rcp.approx.ftz.f64 %0, %0;" : "+d"(value));
+    return value;
+  };
+  EXPECT_EQ(on_device<double>(reciprocal, std::vector{1.5e-308, 0.25}),
+            std::vector({HUGE_VAL, 4.0}));
 }
 
 } // namespace

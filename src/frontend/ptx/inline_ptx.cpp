@@ -10,6 +10,7 @@
 
 #include <fmt/ranges.h>
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/InlineAsm.h>
 
 #include <set>
@@ -17,20 +18,38 @@
 namespace heddle::ptx {
 namespace {
 
-/// Undoes LLVM's escapes. An operand stays as "$0", which is a valid name in PTX.
-std::string plain_text(StringRef escaped) {
+/// A constant is pasted in, as it is by nvcc. Any other stays as "$0", a valid name in PTX.
+std::string operand_text(const llvm::CallInst& call, unsigned number) {
+  const auto operands = llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->ParseConstraints();
+  if (number < operands.size() && operands[number].hasArg() &&
+      llvm::is_contained({"n", "i"}, operands[number].Codes.front())) {
+    const auto position = llvm::count_if(llvm::ArrayRef(operands).take_front(number),
+                                         std::mem_fn(&llvm::InlineAsm::ConstraintInfo::hasArg));
+    if (const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(call.getArgOperand(position)))
+      return llvm::toString(constant->getValue(), 10, /*Signed=*/constant->getBitWidth() > 1);
+  }
+  return fmt::format("${}", number);
+}
+
+/// Undoes LLVM's escapes.
+std::string plain_text(const llvm::CallInst& call) {
+  StringRef escaped = llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->getAsmString();
   std::string text;
   while (!escaped.empty()) {
-    if (escaped.consume_front("${")) {
-      const auto [inside, rest] = escaped.split('}');
-      // "${:uid}" makes labels unique, which they are already.
-      const StringRef number = inside.split(':').first;
-      text += number.empty() ? "" : "$" + number.str();
-      escaped = rest;
+    // A statement without operands keeps its doubled '%'.
+    if (escaped.starts_with("$$") || escaped.starts_with("%%")) {
+      text += escaped.front();
+      escaped = escaped.drop_front(2);
+    } else if (escaped.consume_front("$")) {
+      const bool is_braced = escaped.consume_front("{");
+      // "${:uid}" has no number. It makes labels unique, which they are already.
+      if (unsigned number = 0; !escaped.consumeInteger(10, number))
+        text += operand_text(call, number);
+      else if (!is_braced)
+        text += '$';
+      if (is_braced)
+        escaped = escaped.split('}').second;
     } else {
-      // A statement without operands keeps its doubled '%'.
-      if (escaped.starts_with("$$") || escaped.starts_with("%%"))
-        escaped = escaped.drop_front();
       text += escaped.front();
       escaped = escaped.drop_front();
     }
@@ -72,8 +91,7 @@ Expected<llvm::SmallVector<llvm::AllocaInst*>> bind_operands(llvm::CallInst& cal
 }
 
 Status lower_assembly(llvm::CallInst& call, Scopes& scopes) {
-  const std::string text =
-      plain_text(llvm::cast<llvm::InlineAsm>(call.getCalledOperand())->getAsmString());
+  const std::string text = plain_text(call);
   const std::vector<Statement> statements = HEDDLE_TRY(parse_statements(text));
   const auto results = HEDDLE_TRY(bind_operands(call, scopes));
   HEDDLE_TRY(lower_statements(statements, scopes, call));

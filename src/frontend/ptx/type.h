@@ -21,7 +21,6 @@ struct Type {
   bool is_signed() const { return kind == Kind::Signed; }
   bool is_real() const { return kind == Kind::Float || kind == Kind::BrainFloat; }
   bool is_narrow_real() const { return is_real() && element_bits == 16; }
-  Type element() const { return {kind, element_bits}; }
   Type with_bits(unsigned width) const { return {kind, width}; }
 
   /// float or double for those, and otherwise an integer.

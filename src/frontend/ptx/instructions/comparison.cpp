@@ -42,7 +42,7 @@ llvm::SmallVector<Value*, 3> compare(Emitter& ptx, Type type) {
   const std::optional<Relation> relation = take_relation(ptx, type);
   if (!ptx.require(relation.has_value()))
     return {ptx.getFalse(), ptx.getFalse()};
-  const bool flushes = type.is_real() && ptx.take("ftz");
+  const bool flushes = type.is_real() && ptx.take("ftz") && type != f64;
   llvm::SmallVector<Value*, 3> results;
   for (const unsigned element : llvm::seq(type.elements)) {
     const auto side = [&](unsigned index) {

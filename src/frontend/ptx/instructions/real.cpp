@@ -125,13 +125,21 @@ void extreme(Emitter& ptx) {
     return mixes_signs ? ptx.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, real) : real;
   };
   for_each_element(ptx, 2, [&](Reals x) {
-    Value* result = ptx.opcode() == "min" ? ptx.CreateMinNum(compared(x[0]), compared(x[1]))
-                                          : ptx.CreateMaxNum(compared(x[0]), compared(x[1]));
-    if (mixes_signs) {
+    const bool is_min = ptx.opcode() == "min";
+    Value* result = is_min ? ptx.CreateMinNum(compared(x[0]), compared(x[1]))
+                           : ptx.CreateMaxNum(compared(x[0]), compared(x[1]));
+    const auto joined = [&](llvm::Instruction::BinaryOps how) {
       llvm::Type* bits = ptx.getIntNTy(ptx.bits_in(result->getType()));
-      Value* signs = ptx.CreateXor(ptx.reinterpret(x[0], bits), ptx.reinterpret(x[1], bits));
-      result = ptx.CreateCopySign(result, ptx.reinterpret(signs, result->getType()));
-    }
+      return ptx.reinterpret(
+          ptx.CreateBinOp(how, ptx.reinterpret(x[0], bits), ptx.reinterpret(x[1], bits)),
+          result->getType());
+    };
+    if (mixes_signs)
+      result = ptx.CreateCopySign(result, joined(llvm::Instruction::Xor));
+    else // Of two zeros, the negative one is the lesser.
+      result =
+          ptx.CreateSelect(ptx.CreateFCmpOEQ(x[0], x[1]),
+                           joined(is_min ? llvm::Instruction::Or : llvm::Instruction::And), result);
     if (!keeps_nan)
       return result;
     return ptx.CreateSelect(ptx.CreateFCmpUNO(x[0], x[1]),

@@ -28,10 +28,9 @@ Value* narrow_real(Emitter& ptx, Value* real, Type type, Rounding rounding) {
 }
 
 Value* flush_subnormal(Emitter& ptx, Value* real, Type type) {
-  if (type == f64)
-    return real;
   const bool is_half = type.kind == Type::Kind::Float && type.element_bits == 16;
-  Value* least = llvm::ConstantFP::get(real->getType(), is_half ? 0x1p-14 : 0x1p-126);
+  const double least_wide = type == f64 ? 0x1p-1022 : 0x1p-126;
+  Value* least = llvm::ConstantFP::get(real->getType(), is_half ? 0x1p-14 : least_wide);
   Value* zero = ptx.CreateCopySign(llvm::ConstantFP::getZero(real->getType()), real);
   Value* size = ptx.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, real);
   return ptx.CreateSelect(ptx.CreateFCmpOLT(size, least), zero, real);
