@@ -4,6 +4,7 @@
 #include <cooperative_groups.h>
 #include <cooperative_groups/reduce.h>
 #include <cooperative_groups/scan.h>
+#include <cuda/pipeline>
 #include <gtest/gtest.h>
 #include <mma.h>
 
@@ -58,6 +59,38 @@ TEST(Groups, ACooperativeGridMustFitTheDevice) {
   EXPECT_EQ(cudaLaunchCooperativeKernel(meet_as_a_grid, 1 << 20, 256, nullptr),
             cudaErrorCooperativeLaunchTooLarge);
   EXPECT_EQ(cudaGetLastError(), cudaErrorCooperativeLaunchTooLarge);
+}
+
+/// The second warp produces only once the first has quit.
+__global__ void produce_and_quit(int* out) {
+  __shared__ int tile[64];
+  __shared__ volatile int has_quit;
+  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  const int rank = threadIdx.x;
+  has_quit = 0;
+  tile[rank % 64] = -1;
+  auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state, size_t{64});
+  if (rank >= 64) {
+    pipeline.consumer_wait();
+    out[rank - 64] = tile[rank - 64];
+    pipeline.consumer_release();
+    return;
+  }
+  for (int looks = 0; rank >= 32 && looks < 1000;)
+    looks += has_quit;
+  pipeline.producer_acquire();
+  tile[rank] = rank;
+  pipeline.producer_commit();
+  pipeline.quit();
+  has_quit = 1;
+}
+
+TEST(Pipelines, AProducerThatQuitsStandsForNoOther) {
+  const DeviceVector<int> out(64);
+  produce_and_quit<<<1, 128>>>(out.data());
+  std::vector<int> expected = ranks();
+  expected.resize(64);
+  EXPECT_EQ(out.to_host(), expected);
 }
 
 template <int m, int n, int k, class In, class Out>

@@ -258,6 +258,7 @@ public:
   }
 
   HEDDLE_INLINE operator coalesced_group() const {
+    static_assert(threads <= 32, "only a tile within a warp can be partitioned by value");
     return coalesced_group(get_mask(), meta_rank_, meta_size_);
   }
 

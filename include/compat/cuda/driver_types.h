@@ -8,13 +8,6 @@
 #include "host_defines.h"
 #include "vector_types.h"
 
-#ifndef CUDARTAPI
-#define CUDARTAPI
-#endif
-#ifndef CUDART_CB
-#define CUDART_CB
-#endif
-
 enum cudaError {
 #define HEDDLE_CUDA_ERROR(name, value, description) name = value,
 #include "../../heddle/cuda/errors.def"

@@ -22,12 +22,11 @@ template <thread_scope scope, unsigned char stage_count> struct pipeline_shared_
 
 template <thread_scope scope> class pipeline {
 public:
-  /// Every thread of `group` makes one. `produces` and `consumes` are the caller's roles.
+  /// Every thread of `group` makes one.
   template <class Group, unsigned char count>
   __device__ pipeline(const Group& group, pipeline_shared_state<scope, count>* state,
-                      size_t producers, size_t consumers, bool produces, bool consumes)
-      : stages_(state->__stages), members_(&state->__members), count_(count), produces_(produces),
-        consumes_(consumes) {
+                      size_t producers, size_t consumers)
+      : stages_(state->__stages), members_(&state->__members), count_(count) {
     if (group.thread_rank() == 0) {
       for (__pipeline_stage<scope>& stage : state->__stages) {
         init(&stage.filled, producers);
@@ -47,16 +46,8 @@ public:
   __device__ void consumer_wait() { stage(consumed_).filled.wait_parity(phase(consumed_)); }
   __device__ void consumer_release() { (void)stage(consumed_++).emptied.arrive(); }
 
-  /// Leaves the pipeline to the others. True in the last thread to leave.
-  __device__ bool quit() {
-    for (unsigned index = 0; index < count_; ++index) {
-      if (produces_)
-        stages_[index].filled.arrive_and_drop();
-      if (consumes_)
-        stages_[index].emptied.arrive_and_drop();
-    }
-    return atomicSub(members_, 1) == 1;
-  }
+  /// Gives up this thread's share of the state. True in the last thread to do so.
+  __device__ bool quit() { return atomicSub(members_, 1) == 1; }
 
 private:
   __device__ __pipeline_stage<scope>& stage(unsigned turn) const { return stages_[turn % count_]; }
@@ -65,7 +56,6 @@ private:
   __pipeline_stage<scope>* stages_;
   unsigned* members_;
   unsigned count_;
-  bool produces_, consumes_;
   unsigned produced_ = 0, consumed_ = 0;
 };
 
@@ -83,14 +73,13 @@ inline __device__ pipeline<thread_scope_thread> make_pipeline() { return {}; }
 template <class Group, thread_scope scope, unsigned char count>
 __device__ pipeline<scope> make_pipeline(const Group& group,
                                          pipeline_shared_state<scope, count>* state) {
-  return {group, state, group.size(), group.size(), true, true};
+  return {group, state, group.size(), group.size()};
 }
 
 template <class Group, thread_scope scope, unsigned char count>
 __device__ pipeline<scope>
 make_pipeline(const Group& group, pipeline_shared_state<scope, count>* state, size_t producers) {
-  const bool produces = group.thread_rank() < producers;
-  return {group, state, producers, group.size() - producers, produces, !produces};
+  return {group, state, producers, group.size() - producers};
 }
 
 template <class Group, thread_scope scope, unsigned char count>
@@ -104,7 +93,7 @@ make_pipeline(const Group& group, pipeline_shared_state<scope, count>* state, pi
   group.sync();
   const size_t producers = state->__members;
   group.sync();
-  return {group, state, producers, group.size() - producers, produces, !produces};
+  return {group, state, producers, group.size() - producers};
 }
 
 template <unsigned char stages>
