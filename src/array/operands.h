@@ -3,7 +3,7 @@
 
 #include "array/graph/build.h"
 
-#include <heddle/array.h>
+#include <heddle/array/all.h>
 
 namespace heddle::arrays {
 

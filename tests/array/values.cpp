@@ -97,9 +97,18 @@ TEST(Values, ArraysArePrinted) {
   EXPECT_EQ(text.str(), "[](3,)int8");
 }
 
+TEST(Values, MayBeMadeOfNoRows) {
+  EXPECT_EQ(xp::asarray(std::initializer_list<std::initializer_list<float>>()).shape(),
+            xp::Shape(0, 0));
+}
+
+TEST(Values, OfAnUnsignedSparseMatrixWrapWhenNegated) {
+  EXPECT_VALUES((-xp::sparse::from_dense(xp::asarray({{0, 3}}, xp::uint8))).to_dense(), {0, 253});
+}
+
 TEST(Mistakes, AreThrownAtTheirLineWithBothShapes) {
   const Array a = xp::zeros({2, 3});
-  const heddle::native::Error error = error_of([&] { return a + xp::zeros(4); });
+  const heddle::Error error = error_of([&] { return a + xp::zeros(4); });
   EXPECT_EQ(error.line(), __LINE__ - 1);
   EXPECT_EQ(error.file(), __FILE__);
   EXPECT_PRED_FORMAT2(testing::IsSubstring, "add: the shapes (2, 3) and (4,)", error.what());
@@ -116,6 +125,8 @@ TEST(Mistakes, NameTheirCause) {
   EXPECT_REFUSED("index 7 is outside axis 1, whose extent is 3", a(whole, xp::asarray({0, 7})));
   EXPECT_REFUSED("mask of shape (3,)", a(xp::zeros(3, xp::bool_)));
   EXPECT_REFUSED("needs integers, not float64", a(xp::zeros(1)));
+  EXPECT_REFUSED("is outside axis 0", a(std::size_t{0} - 1));
+  EXPECT_REFUSED("axis", sum(a, {.axis = 1L << 32}));
   EXPECT_REFUSED("too few axes", a(0, 0, 0));
   EXPECT_REFUSED("300 does not fit uint8", a + 300);
   EXPECT_REFUSED("float64 cannot replace uint8", a *= 0.5);
@@ -138,7 +149,7 @@ TEST(Threads, ShareALazyArrayAndSurviveRunningOutOfMemory) {
       threads.emplace_back([&, number] {
         EXPECT_EQ((ones + number).to_vector<int>(), std::vector(100, 1 + number));
         EXPECT_EQ(error_of([] { xp::ones(Index{1} << 45).eval(); }).kind(),
-                  heddle::native::Error::Kind::OutOfMemory);
+                  heddle::Error::Kind::OutOfMemory);
         EXPECT_EQ(sum(ones * number).item<int>(), 100 * number);
       });
   }

@@ -4,7 +4,7 @@
 #include "readers/reader.h"
 #include "readers/scratch.h"
 
-#include <heddle/array.h>
+#include <heddle/array/all.h>
 
 namespace heddle::readers {
 

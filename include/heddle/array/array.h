@@ -92,7 +92,8 @@ struct Operand {
 struct Subscript {
   Subscript() = default;
   template <class Int, detail::If<std::is_integral_v<Int> && !std::is_same_v<Int, bool>> = true>
-  Subscript(Int index, Site site = Site::here()) : value(static_cast<Index>(index)), site(site) {}
+  Subscript(Int index, Site site = Site::here())
+      : value(detail::saturated<Index>(index)), site(site) {}
   Subscript(Slice slice, Site site = Site::here()) : value(slice), site(site) {}
   Subscript(NewAxis axis, Site site = Site::here()) : value(axis), site(site) {}
   Subscript(Ellipsis rest, Site site = Site::here()) : value(rest), site(site) {}

@@ -42,7 +42,7 @@ Array asarray(std::initializer_list<T> values, AnyDtype type = {}, AnyDevice dev
 template <class T>
 Array asarray(std::initializer_list<std::initializer_list<T>> rows, AnyDtype type = {},
               AnyDevice device = {}, Site site = Site::here()) {
-  const std::size_t width = rows.begin()->size();
+  const std::size_t width = rows.size() == 0 ? 0 : rows.begin()->size();
   std::vector<std::byte> bytes;
   for (const std::initializer_list<T> row : rows) {
     native::detail::require(row.size() == width, "asarray: the rows differ in length", site);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "creation.h"
+#include "elementwise.h"
 
 #include <filesystem>
 
@@ -93,7 +94,7 @@ void save_matrix_market(const std::filesystem::path& path, const Matrix& a,
 
 inline Matrix operator+(const Matrix& a, const Matrix& b) { return add(a, b, {}); }
 inline Matrix operator-(const Matrix& a, const Matrix& b) { return subtract(a, b, {}); }
-inline Matrix operator-(const Matrix& a) { return multiply(a, {-1, {}}); }
+inline Matrix operator-(const Matrix& a) { return a.with_data({negative({a.data(), {}}), {}}); }
 inline Matrix operator*(const Matrix& a, const Matrix& b) { return multiply(a, b, {}); }
 inline Matrix operator*(const Matrix& a, Operand x) { return multiply(a, std::move(x)); }
 inline Matrix operator*(Operand x, const Matrix& a) { return multiply(a, std::move(x)); }

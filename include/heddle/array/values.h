@@ -21,7 +21,18 @@ using native::detail::are_integers;
 using native::detail::If;
 
 template <class T> constexpr bool is_std_complex = false;
-template <class T> constexpr bool is_std_complex<std::complex<T>> = true;
+template <class T>
+constexpr bool is_std_complex<std::complex<T>> = std::is_floating_point_v<T> && sizeof(T) >= 4;
+
+/// The nearest `To`, so that a number that is out of range stays so.
+template <class To, class From> constexpr To saturated(From number) {
+  using Limits = std::numeric_limits<To>;
+  if (number > 0 && static_cast<std::uint64_t>(number) > Limits::max())
+    return Limits::max();
+  if (number <= 0 && static_cast<std::int64_t>(number) < Limits::min())
+    return Limits::min();
+  return static_cast<To>(number);
+}
 
 #ifdef __FLT16_MAX__
 template <class T> constexpr bool is_half = std::is_same_v<T, _Float16>;
@@ -57,7 +68,7 @@ struct Shape : std::vector<Index> {
 struct Axes {
   Axes() = default;
   template <class... Int, detail::If<detail::are_integers<Int...>> = true>
-  Axes(Int... axes) : chosen(std::vector<int>{static_cast<int>(axes)...}) {}
+  Axes(Int... axes) : chosen(std::vector<int>{detail::saturated<int>(axes)...}) {}
   Axes(std::vector<int> axes) : chosen(std::move(axes)) {}
 
   std::optional<std::vector<int>> chosen;

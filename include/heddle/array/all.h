@@ -1,0 +1,21 @@
+// All of heddle::arrays, without the short names that <heddle/array.h> gives.
+#pragma once
+
+#include "array.h"
+#include "control.h"
+#include "creation.h"
+#include "distributed.h"
+#include "elementwise.h"
+#include "exchange.h"
+#include "fft.h"
+#include "files.h"
+#include "image.h"
+#include "linalg.h"
+#include "manipulation.h"
+#include "products.h"
+#include "random.h"
+#include "searching.h"
+#include "signal.h"
+#include "sparse.h"
+#include "statistics.h"
+#include "types.h"
