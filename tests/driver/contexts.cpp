@@ -109,6 +109,15 @@ TEST(EntryPoints, AreChosenByVersionAndStream) {
   EXPECT_EQ(find("cuNothing", 12000).second, CU_GET_PROC_ADDRESS_SYMBOL_NOT_FOUND);
 }
 
+TEST(EntryPoints, ASupersededVersionNamesItsSuccessor) {
+  const auto narrow =
+      reinterpret_cast<CUresult (*)(unsigned*, unsigned)>(::dlsym(RTLD_DEFAULT, "cuMemAlloc"));
+  ASSERT_NE(narrow, nullptr);
+  unsigned address = 0;
+  EXPECT_CONTAINS(message_of([&] { EXPECT_EQ(narrow(&address, 4), CUDA_ERROR_NOT_SUPPORTED); }),
+                  "cuMemAlloc_v2");
+}
+
 TEST(EntryPoints, ErrorsHaveNames) {
   const char* name = nullptr;
   EXPECT_DONE(cuGetErrorName(CUresult(218), &name));

@@ -28,6 +28,13 @@ extern "C" {
 #include "api/cuda/absent.def"
 #undef HEDDLE_ABSENT
 
+#define HEDDLE_SUPERSEDED(name, suffix)                                                            \
+  [[gnu::visibility("default")]] CUresult name() {                                                 \
+    return lack(#name ", which " #name #suffix " has superseded,").code();                         \
+  }
+#include "api/cuda/superseded.def"
+#undef HEDDLE_SUPERSEDED
+
 // NVIDIA's own runtime and libraries ask for undocumented tables before all else.
 CUresult cuGetExportTable(const void** table, const CUuuid* /*id*/) {
   deliver(table, nullptr);
