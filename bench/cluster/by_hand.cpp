@@ -19,8 +19,10 @@ void relax(const float* __restrict old, float* __restrict result, long side, lon
 } // namespace
 
 int main(int count, char** arguments) {
-  if (count != 3)
+  if (count != 3) {
+    std::fputs("usage: heat-by-hand SIDE STEPS\n", stderr);
     return 2;
+  }
   MPI_Init(&count, &arguments);
   int rank = 0;
   int ranks = 0;

@@ -52,7 +52,12 @@ const std::map<std::string, std::function<Array(const Inputs&)>> workloads{
 
 template <class... Arguments> void fortran(const char* name, Arguments... arguments) {
   static void* const library = dlopen("libopenblas.so.0", RTLD_LAZY);
-  reinterpret_cast<void (*)(Arguments..., long, long)>(dlsym(library, name))(arguments..., 1, 1);
+  void* const routine = library ? dlsym(library, name) : nullptr;
+  if (!routine) {
+    std::fprintf(stderr, "%s cannot be compared: OpenBLAS is not installed\n", name);
+    std::exit(1);
+  }
+  reinterpret_cast<void (*)(Arguments..., long, long)>(routine)(arguments..., 1, 1);
 }
 
 /// Empty unless the workload is dense. The matrix is square, and of doubles.
