@@ -162,35 +162,38 @@ Precompiled CompileService::precompiled(const LinkedImage& image, const KernelIn
   return look_up<Precompiled>(key_of(subject)).value_or(Precompiled());
 }
 
+Status CompileService::add_precompiled(const LinkedImage& image, const KernelInfo& kernel,
+                                       std::invocable<Precompiled&> auto add) const {
+  const Descriptor lock = cache_.lock();
+  Precompiled ready = precompiled(image, kernel);
+  add(ready);
+  return cache_.store(key_of(PrecompiledSubject{.image = image.digest, .kernel = kernel.symbol}),
+                      encode(ready));
+}
+
 Status CompileService::precompile(const LinkedImage& image, const KernelInfo& kernel,
                                   const Variant& variant) {
-  Precompiled ready = precompiled(image, kernel);
-  if (has_code_for(ready.for_hosts, variant))
+  if (has_code_for(precompiled(image, kernel).for_hosts, variant))
     return {};
   CompileRequest request = request_for(image, kernel, variant);
   request.is_portable = true;
   CompiledKernel code =
       HEDDLE_TRY(naming(kernel, ask_process(task_of(kernel), std::move(request))));
   code.prospects = {}; // Or it would be compiled again once it is hot.
-  ready.for_hosts.emplace_back(variant, std::move(code));
-  return keep(image, kernel, ready);
+  return add_precompiled(image, kernel, [&](Precompiled& ready) {
+    ready.for_hosts.emplace_back(variant, std::move(code));
+  });
 }
 
 Status CompileService::precompile(const LinkedImage& image, const KernelInfo& kernel,
                                   const GpuTarget& target) {
-  Precompiled ready = precompiled(image, kernel);
-  if (has_code_for(ready.for_gpus, target))
+  if (has_code_for(precompiled(image, kernel).for_gpus, target))
     return {};
-  ready.for_gpus.emplace_back(
-      target,
-      HEDDLE_TRY(naming(kernel, ask_process(task_of(kernel), request_for(image, kernel, target)))));
-  return keep(image, kernel, ready);
-}
-
-Status CompileService::keep(const LinkedImage& image, const KernelInfo& kernel,
-                            const Precompiled& ready) const {
-  return cache_.store(key_of(PrecompiledSubject{.image = image.digest, .kernel = kernel.symbol}),
-                      encode(ready));
+  GpuKernel code =
+      HEDDLE_TRY(naming(kernel, ask_process(task_of(kernel), request_for(image, kernel, target))));
+  return add_precompiled(image, kernel, [&](Precompiled& ready) {
+    ready.for_gpus.emplace_back(target, std::move(code));
+  });
 }
 
 void CompileService::wish_for(const LinkedImage& image, const KernelInfo& kernel,

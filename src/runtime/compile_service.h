@@ -53,7 +53,8 @@ private:
   template <class R> Expected<typename R::Reply> ask_process(const std::string& task, R request);
 
   Precompiled precompiled(const LinkedImage& image, const KernelInfo& kernel) const;
-  Status keep(const LinkedImage& image, const KernelInfo& kernel, const Precompiled& ready) const;
+  Status add_precompiled(const LinkedImage& image, const KernelInfo& kernel,
+                         std::invocable<Precompiled&> auto add) const;
   void wish_for(const LinkedImage& image, const KernelInfo& kernel, Dim3 block) const;
 
   Digest key_of(const auto& subject) const;

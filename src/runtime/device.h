@@ -49,9 +49,9 @@ struct StreamOptions {
 /// Work that runs in order, while the caller goes on. The work outlives the Stream.
 class Stream {
 public:
-  /// Is told whether the device has failed, and must not use the runtime.
+  /// Is told whether the device has failed, and may use the runtime only to free memory.
   using Callback = std::function<void(const Status&)>;
-  /// Does some of its pieces, in any order with the others. It must not use the runtime either.
+  /// Does some of its pieces, in any order with the others. It must not use the runtime.
   /// If it fails, that is as a kernel's fault.
   using Task = std::function<Status(std::uint64_t first, std::uint64_t count)>;
 

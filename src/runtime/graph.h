@@ -35,6 +35,12 @@ public:
   explicit Graph(GraphNode* holder = nullptr) : holder_(holder) {}
 
   GraphNode* holder() const { return holder_; }
+  /// The graph of its holder; null if it has none.
+  const Graph* outer() const { return holder_ ? &holder_->graph : nullptr; }
+  /// Whether it is `other`, or a body at any depth in that.
+  bool is_within(const Graph& other) const {
+    return this == &other || (outer() && outer()->is_within(other));
+  }
   const std::vector<std::unique_ptr<GraphNode>>& nodes() const { return nodes_; }
 
   /// The dependencies are distinct nodes of this graph.

@@ -4,6 +4,7 @@
 #include "runtime/properties.h"
 
 #include <atomic>
+#include <memory>
 
 namespace heddle {
 
@@ -54,6 +55,9 @@ public:
   /// Does whatever compiling the launch needs, which launching would otherwise do.
   virtual Expected<Readiness> make_ready(const Launch& launch);
 
+  /// For a holder that may outlive the kernel's module.
+  std::weak_ptr<Kernel*> weak_address() const { return address_; }
+
   /// Set by its module, before anyone else sees it.
   Launcher* launcher = nullptr;
 
@@ -65,6 +69,7 @@ private:
   const DeviceProperties& device_;
   std::atomic<std::uint32_t> max_dynamic_shared_bytes_;
   std::atomic<bool> is_prepared_ = false;
+  const std::shared_ptr<Kernel*> address_ = std::make_shared<Kernel*>(this);
 };
 
 } // namespace heddle

@@ -30,9 +30,8 @@ void print_records(ByteView records) {
 
 const char* cause_of(FaultKind kind) {
   return kind == FaultKind::Assertion ? "failed assertion"
-         : kind == FaultKind::Trap
-             ? "trap"
-             : "deadlock (a warp operation waits for lanes of its mask that wait elsewhere)";
+         : kind == FaultKind::Trap    ? "trap"
+                                      : deadlock_cause;
 }
 
 Error announce(const FaultReport& fault) {
@@ -40,8 +39,9 @@ Error announce(const FaultReport& fault) {
   const std::string thread = fmt::format("[{}]", fmt::join(fault.thread, ","));
   const bool is_assertion = fault.kind == FaultKind::Assertion;
   if (is_assertion)
-    fmt::print(stderr, "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", fault.file,
-               fault.line, fault.function, block, thread, fault.condition);
+    fmt::print(
+        stderr, "{}",
+        assertion_line({fault.function, fault.file, fault.line}, block, thread, fault.condition));
   return {is_assertion ? ErrorCode::AssertFailed : ErrorCode::KernelTrapped,
           fmt::format("{} in kernel '{}', block {}, thread {}\n  at {}:{} in {}",
                       cause_of(fault.kind), fault.kernel, block, thread, fault.file, fault.line,
@@ -51,6 +51,12 @@ Error announce(const FaultReport& fault) {
 }
 
 } // namespace
+
+std::string assertion_line(const SourceLocation& place, std::string_view block,
+                           std::string_view thread, std::string_view condition) {
+  return fmt::format("{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", place.file,
+                     place.line, place.function, block, thread, condition);
+}
 
 Status deliver_reports(const ReportBuffer& header, ByteView records) {
   if (!records.empty())

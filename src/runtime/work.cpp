@@ -36,8 +36,9 @@ Status on_device(Stream& stream, Device& device, const std::function<Status(Stre
 }
 
 Status submit_one(Stream& stream, const work::RunKernel& run) {
+  Kernel& kernel = *HEDDLE_TRY(run.kernel());
   return on_device(stream, *run.device,
-                   [&](Stream& own) { return submit_launch(own, *run.kernel, run.launch); });
+                   [&](Stream& own) { return submit_launch(own, kernel, run.launch); });
 }
 
 Status submit_one(Stream& stream, const work::CopyMemory& copy) {
@@ -150,7 +151,7 @@ bool GraphMemory::set_live(bool is_live) {
 }
 
 work::RunKernel::RunKernel(Kernel& kernel, const Launch& launch)
-    : device(&kernel.launcher->device()), kernel(&kernel), launch(launch) {
+    : device(&kernel.launcher->device()), launch(launch), kernel_(kernel.weak_address()) {
   const auto arguments = std::make_shared<Arguments>(Bytes(kernel.info().argument_bytes));
   arguments->addresses = argument_addresses(kernel.info(), arguments->buffer.data());
   for (std::size_t index = 0; index < arguments->addresses.size(); ++index)
@@ -158,6 +159,13 @@ work::RunKernel::RunKernel(Kernel& kernel, const Launch& launch)
                 kernel.info().parameters[index].size);
   this->launch.arguments = arguments->addresses.data();
   arguments_ = arguments;
+}
+
+Expected<Kernel*> work::RunKernel::kernel() const {
+  if (const std::shared_ptr<Kernel*> address = kernel_.lock())
+    return *address;
+  return user_error(ErrorCode::InvalidValue,
+                    "a graph's kernel has gone, with its module or in a reset of its device");
 }
 
 Status submit_work(Stream& stream, const Work& work) {

@@ -51,8 +51,10 @@ struct Nothing {};
 struct RunKernel {
   RunKernel(Kernel& kernel, const Launch& launch);
 
+  /// Fails once the kernel has been unloaded.
+  Expected<Kernel*> kernel() const;
+
   Device* device;
-  Kernel* kernel;
   Launch launch; ///< Its arguments point into the buffer.
 
 private:
@@ -60,6 +62,7 @@ private:
     Bytes buffer;
     std::vector<void*> addresses;
   };
+  std::weak_ptr<Kernel*> kernel_;
   std::shared_ptr<const Arguments> arguments_;
 };
 

@@ -3,13 +3,13 @@
 // a small part of a large cache, and no shared index is needed.
 #include "support/cache.h"
 
-#include "support/files.h"
 #include "support/log.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <fcntl.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -134,6 +134,14 @@ std::optional<Bytes> DiskCache::load(Digest key) const {
     return std::nullopt;
   mark_as_used(file);
   return entry;
+}
+
+Descriptor DiskCache::lock() const {
+  make_private_folders(folder_);
+  Descriptor folder(::open(folder_.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (folder)
+    TEMP_FAILURE_RETRY(::flock(folder.get(), LOCK_EX));
+  return folder;
 }
 
 Status DiskCache::store(Digest key, ByteView contents) const {

@@ -3,6 +3,7 @@
 #include "support/bytes.h"
 #include "support/digest.h"
 #include "support/error.h"
+#include "support/files.h"
 
 #include <cstdint>
 #include <filesystem>
@@ -35,6 +36,10 @@ public:
   /// May evict the entries that have gone unused for longest. The error is only for a caller whose
   /// purpose is to fill the cache.
   Status store(Digest key, ByteView contents) const;
+
+  /// Holds back all others who ask for the lock, until the result goes. It is for a caller that
+  /// loads an entry in order to add to it.
+  [[nodiscard]] Descriptor lock() const;
 
 private:
   /// Tells the user, once, about a folder that is not to be trusted.

@@ -45,6 +45,13 @@ enum class ErrorCode : std::uint8_t {
   System,
 };
 
+/// Whether a running kernel did something wrong.
+constexpr bool is_kernel_fault(ErrorCode code) {
+  using enum ErrorCode;
+  return code == IllegalAddress || code == StackOverflow || code == AssertFailed ||
+         code == KernelTrapped || code == MisalignedAddress || code == Timeout;
+}
+
 struct Error {
   ErrorCode code = ErrorCode::System;
   std::string message;

@@ -1,5 +1,7 @@
 #include "checks.h"
 
+#include <thread>
+
 namespace {
 
 /// Appends a decimal digit, so that the result shows the order of the launches.
@@ -101,6 +103,86 @@ TEST_F(Graphs, MayHoldMemoryOfTheirOwn) {
   })));
   EXPECT_EQ(run(), 7);
   EXPECT_EQ(run(), 7);
+}
+
+TEST_F(Graphs, WhatACaptureForbidsSpoilsIt) {
+  const TestStream side(cudaStreamNonBlocking);
+  cudaEvent_t inside, outside;
+  EXPECT_OK(cudaEventCreate(&inside));
+  EXPECT_OK(cudaEventCreate(&outside));
+  const Gate gate(side);
+  EXPECT_OK(cudaEventRecord(outside, side));
+  const auto expect_spoilt = [&](cudaError_t code, auto call) {
+    cudaGraph_t graph;
+    EXPECT_OK(cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed));
+    EXPECT_OK(cudaEventRecord(inside, stream));
+    EXPECT_REFUSED(code, call());
+    EXPECT_REFUSED(cudaErrorStreamCaptureInvalidated, cudaStreamEndCapture(stream, &graph));
+  };
+  expect_spoilt(cudaErrorStreamCaptureUnsupported, cudaDeviceSynchronize);
+  expect_spoilt(cudaErrorCapturedEvent, [&] { return cudaEventQuery(inside); });
+  expect_spoilt(cudaErrorCapturedEvent, [&] { return cudaEventSynchronize(inside); });
+  expect_spoilt(cudaErrorStreamCaptureIsolation,
+                [&] { return cudaStreamWaitEvent(stream, outside); });
+  EXPECT_OK(cudaEventDestroy(inside));
+  EXPECT_OK(cudaEventDestroy(outside));
+}
+
+TEST_F(Graphs, AskingAboutTheDefaultStreamSpoilsNothing) {
+  capture([] {
+    unsigned flags = 0;
+    int priority = 0;
+    EXPECT_OK(cudaStreamGetFlags(nullptr, &flags));
+    EXPECT_OK(cudaStreamGetPriority(nullptr, &priority));
+  });
+}
+
+TEST_F(Graphs, ACaptureEndsWithTheThreadWhoseStreamItIs) {
+  std::thread([] {
+    EXPECT_OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+  }).join();
+  EXPECT_OK(cudaMemset(number.data(), 0, sizeof(int)));
+}
+
+TEST_F(Graphs, ABodyCannotHoldOrOutliveItsOuterGraph) {
+  cudaGraph_t outer = appending({}), body, filled;
+  cudaGraphNode_t node;
+  EXPECT_OK(cudaGraphAddChildGraphNode(&node, outer, nullptr, 0, appending({})));
+  EXPECT_OK(cudaGraphChildGraphNodeGetGraph(node, &body));
+  EXPECT_REFUSED(cudaErrorInvalidValue, cudaGraphAddChildGraphNode(&node, body, nullptr, 0, outer));
+  EXPECT_OK(cudaStreamBeginCaptureToGraph(stream, body, nullptr, nullptr, 0,
+                                          cudaStreamCaptureModeRelaxed));
+  EXPECT_REFUSED(cudaErrorInvalidValue, cudaGraphDestroy(outer));
+  EXPECT_OK(cudaStreamEndCapture(stream, &filled));
+}
+
+TEST_F(Graphs, ACooperativeNodeStaysSoWhenItsParametersChange) {
+  int* target = number.data();
+  int digit = 1;
+  void* arguments[] = {&target, &digit};
+  cudaGraph_t graph =
+      capture([&] { EXPECT_OK(cudaLaunchCooperativeKernel(append, 1, 1, arguments, 0, stream)); });
+  cudaGraphNode_t node;
+  size_t count = 1;
+  cudaKernelNodeParams parameters;
+  EXPECT_OK(cudaGraphGetNodes(graph, &node, &count));
+  EXPECT_OK(cudaGraphKernelNodeGetParams(node, &parameters));
+  parameters.gridDim = 1 << 20;
+  EXPECT_REFUSED(cudaErrorCooperativeLaunchTooLarge,
+                 cudaGraphKernelNodeSetParams(node, &parameters));
+}
+
+TEST(GraphsAfterAReset, HaveLostTheirKernels) {
+  cudaGraph_t graph;
+  cudaGraphExec_t instance;
+  EXPECT_OK(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeRelaxed));
+  append<<<1, 1, 0, cudaStreamPerThread>>>(nullptr, 1);
+  EXPECT_OK(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+  EXPECT_OK(cudaDeviceReset());
+  EXPECT_OK(cudaGraphInstantiate(&instance, graph));
+  EXPECT_REFUSED(cudaErrorInvalidValue, cudaGraphLaunch(instance, nullptr));
+  EXPECT_OK(cudaGraphExecDestroy(instance));
+  EXPECT_OK(cudaGraphDestroy(graph));
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <unistd.h>
 
 namespace {
 
@@ -54,6 +55,19 @@ TEST(Allocation, AStreamFreesOnlyWhenItGetsThere) {
   gate.open();
   EXPECT_OK(cudaStreamSynchronize(stream));
   EXPECT_EQ(type_of(memory), cudaMemoryTypeUnregistered);
+}
+
+TEST(Allocation, AStreamReusesWhatItIsYetToFree) {
+  const TestStream stream;
+  size_t available = 0, total = 0;
+  EXPECT_OK(cudaMemGetInfo(&available, &total));
+  EXPECT_OK(cudaLaunchHostFunc(stream, [](void*) { ::usleep(100'000); }, nullptr));
+  for (int round = 0; round < 12; ++round) {
+    void* memory = nullptr;
+    EXPECT_OK(cudaMallocAsync(&memory, total / 10, stream));
+    EXPECT_OK(cudaFreeAsync(memory, stream));
+  }
+  EXPECT_OK(cudaStreamSynchronize(stream));
 }
 
 __global__ void double_each(int* values) { values[threadIdx.x] *= 2; }
@@ -153,6 +167,20 @@ TEST(Copies, BoxesRespectPitchesAndCorners) {
         << index;
   }
   EXPECT_OK(cudaFree(copy.dstPtr.ptr));
+}
+
+TEST(Copies, ABoxMustFitItsRowsAndSlices) {
+  const DeviceVector<char> from(4096), to(4096);
+  cudaMemcpy3DParms copy{};
+  copy.srcPtr = make_cudaPitchedPtr(from.data(), 16, 16, 4);
+  copy.dstPtr = make_cudaPitchedPtr(to.data(), 16, 16, 4);
+  copy.extent = make_cudaExtent(16, 4, 2);
+  copy.kind = cudaMemcpyDefault;
+  EXPECT_OK(cudaMemcpy3D(&copy));
+  for (const cudaPos corner : {make_cudaPos(1, 0, 0), make_cudaPos(0, 1, 0)}) {
+    copy.dstPos = corner;
+    EXPECT_REFUSED(cudaErrorInvalidValue, cudaMemcpy3D(&copy));
+  }
 }
 
 __device__ int tally[2] = {1, 2};

@@ -58,6 +58,13 @@ class Precompile(Workspace):
         for device in ("cpu", "reference"):
             self.assertEqual(self.deployed(HEDDLE_DEVICE=device).stdout, TOTAL)
 
+    def test_commands_that_run_at_once_keep_each_others_code(self):
+        self.build()
+        script = 'for target; do "$0" precompile --target "$target" program & done; wait'
+        self.succeed("sh", "-c", script, HEDDLE, "sse4", "reference", "sm_70", "gfx942", "spirv")
+        for variables in ({"HEDDLE_CPU": "sse4"}, {"HEDDLE_DEVICE": "reference"}):
+            self.assertEqual(self.deployed(**variables).stdout, TOTAL)
+
     def test_code_above_the_ceiling_is_not_used(self):
         self.build()
         self.succeed(HEDDLE, "precompile", "--target", "avx2", "program")

@@ -35,8 +35,18 @@ Captures::Member& Captures::add(Stream& real, std::shared_ptr<Capture> capture,
 
 bool Captures::fills(const Graph& graph) const {
   const std::scoped_lock lock(mutex_);
-  return std::ranges::any_of(
-      members_, [&](const auto& entry) { return entry.second.stand_in->capture->graph == &graph; });
+  return std::ranges::any_of(members_, [&](const auto& entry) {
+    return entry.second.stand_in->capture->graph->is_within(graph);
+  });
+}
+
+Status Captures::allow_waiting_for(const Device& device) {
+  const std::scoped_lock lock(mutex_);
+  Status allowed;
+  for (const auto& [real, member] : members_)
+    if (&member.stand_in->device() == &device)
+      allowed = member.stand_in->refuse("waiting for a device");
+  return allowed;
 }
 
 bool Captures::is_joined(const Member& origin) const {

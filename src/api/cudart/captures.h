@@ -24,7 +24,10 @@ public:
   /// Null if `real` is not being captured.
   Member* find(const Stream& real);
 
-  /// Whether any capture is adding to `graph`.
+  /// Spoils the device's captures, and fails, if there are any.
+  Status allow_waiting_for(const Device& device);
+
+  /// Whether any capture is adding to `graph`, or to a body within it.
   bool fills(const Graph& graph) const;
   /// Whether the first stream of a capture has come to wait for all that the others did.
   bool is_joined(const Member& origin) const;

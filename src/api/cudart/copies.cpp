@@ -18,6 +18,17 @@ template <class Byte> Pitched<Byte> box_at(const cudaPitchedPtr& memory, cudaPos
   return box;
 }
 
+/// Whether no row runs into the next, and no slice. The allocation limits the last of each.
+bool holds(const cudaPitchedPtr& memory, cudaPos corner, Extent extent) {
+  const auto fits = [](size_t first, size_t count, size_t room) {
+    return count <= room && first <= room - count;
+  };
+  const bool is_one_row = extent.rows == 1 && extent.slices == 1;
+  return !memory.ptr || extent.empty() || is_one_row ||
+         (fits(corner.x, extent.row_bytes, memory.pitch) &&
+          (extent.slices == 1 || fits(corner.y, extent.rows, memory.ysize)));
+}
+
 Extent to_extent(cudaExtent extent) { return {extent.width, extent.height, extent.depth}; }
 
 cudaError_t copy_2d(void* to, size_t to_pitch, const void* from, size_t from_pitch, size_t width,
@@ -83,7 +94,13 @@ Expected<Copy> to_copy(Session& session, const cudaMemcpy3DParms& parameters) {
     return {};
   };
   HEDDLE_TRY(use_array(parameters.dstArray, parameters.dstPos, copy.to));
+  const std::size_t row_bytes = copy.extent.row_bytes;
   HEDDLE_TRY(use_array(parameters.srcArray, parameters.srcPos, copy.from));
+  if (parameters.dstArray && copy.extent.row_bytes != row_bytes)
+    return user_error(ErrorCode::InvalidValue, "a copy's arrays have texels of different sizes");
+  if (!holds(parameters.dstPtr, parameters.dstPos, copy.extent) ||
+      !holds(parameters.srcPtr, parameters.srcPos, copy.extent))
+    return user_error(ErrorCode::InvalidValue, "a copy's box runs past a pitch or a height");
   return copy;
 }
 

@@ -89,7 +89,11 @@ cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* wanted) {
 }
 
 cudaError_t cudaDeviceSynchronize() {
-  return with_session([](Session& session) { return session.current_device().synchronize(); });
+  return with_session([](Session& session) -> Outcome {
+    if (!session.captures.is_empty())
+      HEDDLE_TRY(session.captures.allow_waiting_for(session.current_device()));
+    return session.current_device().synchronize();
+  });
 }
 
 cudaError_t cudaDeviceReset() {

@@ -61,7 +61,7 @@ cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
 cudaError_t cudaEventQuery(cudaEvent_t event) {
   return with_session([&](Session& session) -> Outcome {
     const EventObject& object = *HEDDLE_TRY(session.event(event));
-    if (!object.capture.expired())
+    if (object.spoil_capture())
       return cudaErrorCapturedEvent;
     if (!(object.shared ? object.shared->is_reached() : object.event->is_reached()))
       return cudaErrorNotReady;
@@ -74,7 +74,7 @@ cudaError_t cudaEventSynchronize(cudaEvent_t event) {
     const EventObject& object = *HEDDLE_TRY(session.event(event));
     if (object.shared)
       object.shared->synchronize();
-    return object.capture.expired() ? Outcome(object.event->synchronize()) : cudaErrorCapturedEvent;
+    return object.spoil_capture() ? cudaErrorCapturedEvent : Outcome(object.event->synchronize());
   });
 }
 

@@ -110,6 +110,12 @@ auto change_to(const auto* parameters) {
       return checked;
     if (made.index() != node.work.index())
       return cudaErrorInvalidValue;
+    if (auto* run = std::get_if<work::RunKernel>(&made);
+        run && std::get<work::RunKernel>(node.work).launch.cooperative) {
+      run->launch.cooperative = true;
+      Kernel* kernel = HEDDLE_TRY(run->kernel());
+      HEDDLE_TRY(kernel->check_cooperative(run->launch));
+    }
     node.work = std::move(made);
     return cudaSuccess;
   };
@@ -158,8 +164,7 @@ template <class Byte> cudaPitchedPtr to_pitched_pointer(Pitched<Byte> box, Exten
 
 Outcome add_branch(Place place, cudaConditionalNodeParams& given) {
   std::optional<Condition> condition;
-  for (const Graph* graph = HEDDLE_TRY(find_graph(place.graph)); graph;
-       graph = graph->holder() ? &graph->holder()->graph : nullptr)
+  for (const Graph* graph = HEDDLE_TRY(find_graph(place.graph)); graph; graph = graph->outer())
     for (const Condition& each : graph->conditions)
       if (reinterpret_cast<std::uintptr_t>(each.word->allocation().start) == given.handle)
         condition = each;
@@ -215,8 +220,8 @@ cudaError_t cudaGraphAddEmptyNode(HEDDLE_PLACE) {
 }
 
 cudaError_t cudaGraphAddChildGraphNode(HEDDLE_PLACE, cudaGraph_t child) {
-  return with_graph(child, [&](Session&, const Graph& body) {
-    if (child == graph)
+  return with_graph(child, [&](Session&, const Graph& body) -> Outcome {
+    if (HEDDLE_TRY(find_graph(graph))->is_within(body))
       return cudaErrorInvalidValue;
     const cudaError_t code = add_work({node, graph, dependencies, count}, work::RunBody());
     if (GraphNode* added = code ? nullptr : GraphNode::find(*node))
@@ -314,7 +319,9 @@ cudaError_t cudaGraphMemFreeNodeGetParams(cudaGraphNode_t node, void* pointer) {
 
 cudaError_t cudaGraphKernelNodeGetParams(cudaGraphNode_t node, cudaKernelNodeParams* parameters) {
   return read_node<work::RunKernel>(node, parameters, [](const work::RunKernel& run) {
-    return cudaKernelNodeParams{const_cast<void*>(Registry::get().stub_of(*run.kernel)),
+    const Expected<Kernel*> kernel = run.kernel();
+    return cudaKernelNodeParams{kernel ? const_cast<void*>(Registry::get().stub_of(**kernel))
+                                       : nullptr,
                                 std::bit_cast<dim3>(run.launch.grid),
                                 std::bit_cast<dim3>(run.launch.block),
                                 static_cast<unsigned>(run.launch.dynamic_shared_bytes),

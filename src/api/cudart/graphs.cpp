@@ -87,9 +87,10 @@ std::string to_dot(const Graph& graph) {
   std::string text;
   for (const std::unique_ptr<GraphNode>& node : graph.nodes()) {
     const auto* run = std::get_if<work::RunKernel>(&node->work);
+    const Kernel* kernel = run ? run->kernel().value_or(nullptr) : nullptr;
     text +=
         fmt::format("n{} [label={:?}];\n", fmt::ptr(node.get()),
-                    run ? run->kernel->info().source_name : node_kinds[node->work.index()].second);
+                    kernel ? kernel->info().source_name : node_kinds[node->work.index()].second);
     for (const GraphNode* dependency : node->dependencies)
       text += fmt::format("n{} -> n{};\n", fmt::ptr(dependency), fmt::ptr(node.get()));
     for (const std::unique_ptr<Graph>& body : node->bodies)

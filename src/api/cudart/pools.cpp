@@ -181,8 +181,15 @@ cudaError_t cudaMallocFromPoolAsync(void** pointer, size_t size, cudaMemPool_t p
       return allocate_in_graph(session, *capturing, *found.device, pointer, size);
     if (found.most_bytes != 0 && size > found.most_bytes - found.used)
       return cudaErrorMemoryAllocation;
-    std::byte* start =
-        HEDDLE_TRY(session.runtime().allocate(*found.device, size, MemoryKind::Device));
+    const auto allocate = [&] {
+      return session.runtime().allocate(*found.device, size, MemoryKind::Device);
+    };
+    Expected<std::byte*> made = allocate();
+    if (!made && made.error().code == ErrorCode::OutOfMemory) {
+      HEDDLE_TRY(target.synchronize()); // It may have memory to free.
+      made = allocate();
+    }
+    std::byte* start = HEDDLE_TRY(std::move(made));
     session.pools.charges[start] = {pool, size};
     found.peak = std::max(found.peak, found.used += size);
     return deliver(pointer, start);

@@ -5,6 +5,12 @@
 
 namespace heddle::cudart {
 
+ThreadState::~ThreadState() {
+  for (const auto& [device, stream] : own_streams)
+    if (Session* session = Session::find(); session && stream)
+      session->captures.leave(*stream);
+}
+
 Expected<Session*> Session::start() {
   std::unique_ptr<Runtime> runtime = HEDDLE_TRY(create_runtime());
   started = new Session(std::move(runtime));

@@ -19,6 +19,8 @@ namespace heddle::cudart {
 
 /// What the API keeps for each thread.
 struct ThreadState {
+  ~ThreadState();
+
   /// Null if it has none.
   Context* context() const { return contexts.empty() ? nullptr : contexts.back().get(); }
   /// Of what it makes now.
@@ -36,6 +38,12 @@ struct ThreadState {
 inline ThreadState& this_thread() { return PerThread<ThreadState>::get(); }
 
 struct EventObject {
+  /// For a call that a captured event does not allow. False if it is in no capture.
+  bool spoil_capture() const {
+    const std::shared_ptr<Capture> current = capture.lock();
+    return current && (current->is_spoilt = true);
+  }
+
   std::shared_ptr<Event> event; ///< A graph may keep it.
   Device* device = nullptr;
   bool timed = true;

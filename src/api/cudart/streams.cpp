@@ -15,15 +15,22 @@ Outcome wait_in_capture(Session& session, Stream& stream, const EventObject& eve
     return cudaSuccess;
   }
   const std::shared_ptr<Capture> capture = event.capture.lock();
+  const auto spoil = [&](cudaError_t code) {
+    if (capture)
+      capture->is_spoilt = true;
+    if (capturing)
+      capturing->capture->is_spoilt = true;
+    return code;
+  };
   if (!capture)
-    return event.event->is_reached() ? cudaSuccess : cudaErrorStreamCaptureIsolation;
+    return event.event->is_reached() ? cudaSuccess : spoil(cudaErrorStreamCaptureIsolation);
   if (&stream == &stream.device().default_stream())
-    return cudaErrorStreamCaptureImplicit;
+    return spoil(cudaErrorStreamCaptureImplicit);
   if (!capturing)
     capturing =
         session.captures.add(stream, capture, session.runtime().allocations()).stand_in.get();
   if (capturing->capture != capture)
-    return cudaErrorStreamCaptureMerge;
+    return spoil(cudaErrorStreamCaptureMerge);
   capturing->join(event.captured_nodes);
   return cudaSuccess;
 }
@@ -70,13 +77,15 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 }
 
 cudaError_t cudaStreamGetFlags(cudaStream_t stream, unsigned* flags) {
-  return with_stream(stream, [&](Session&, Stream& target) {
+  return with_session([&](Session& session) -> Outcome {
+    const Stream& target = *HEDDLE_TRY(session.real_stream(stream));
     return deliver(flags, target.options().blocking ? cudaStreamDefault : cudaStreamNonBlocking);
   });
 }
 
 cudaError_t cudaStreamGetPriority(cudaStream_t stream, int* priority) {
-  return with_stream(stream, [&](Session&, Stream& target) {
+  return with_session([&](Session& session) -> Outcome {
+    const Stream& target = *HEDDLE_TRY(session.real_stream(stream));
     return deliver(priority, target.options().priority);
   });
 }

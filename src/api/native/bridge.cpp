@@ -17,13 +17,7 @@ Error::Kind kind_of(ErrorCode code) {
   case NotSupported: return Error::Kind::NotSupported;
   case CompileFailed:
   case CompilerCrashed: return Error::Kind::CompileFailed;
-  case IllegalAddress:
-  case StackOverflow:
-  case AssertFailed:
-  case KernelTrapped:
-  case MisalignedAddress:
-  case Timeout: return Error::Kind::KernelFault;
-  default: return Error::Kind::System;
+  default: return is_kernel_fault(code) ? Error::Kind::KernelFault : Error::Kind::System;
   }
 }
 

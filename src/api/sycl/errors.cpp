@@ -36,13 +36,7 @@ errc code_for(heddle::ErrorCode code) {
   case NotSupported: return errc::feature_not_supported;
   case CompileFailed:
   case CompilerCrashed: return errc::build;
-  case IllegalAddress:
-  case StackOverflow:
-  case AssertFailed:
-  case KernelTrapped:
-  case MisalignedAddress:
-  case Timeout: return errc::kernel;
-  default: return errc::runtime;
+  default: return is_kernel_fault(code) ? errc::kernel : errc::runtime;
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "device/cpu/machine.h"
 #include "device/cpu/services.h"
+#include "support/log.h"
 
 #include <cstdio>
 #include <pmmintrin.h>
@@ -27,6 +28,8 @@ constexpr unsigned default_float_modes = _MM_MASK_MASK;
 constexpr unsigned polls_in_a_turn = 16;
 /// Long enough that waiting for a block on another core seldom starts one more.
 constexpr unsigned patience_in_turns = 512;
+/// Some seconds, after which the blocks may well be waiting for others that cannot start.
+constexpr unsigned suspicious_turns = 1 << 22;
 
 struct ExecutorList {
   std::mutex mutex;
@@ -104,6 +107,11 @@ void Executor::take_turns() {
     if (open_seats_ > 0 && !wants_another_seat()) {
       seat_ = waiting_.front();
       waiting_.pop_front();
+      if (fruitless_turns_ == suspicious_turns && !has_run_out_)
+        log_once(fmt::format(
+            "the running blocks of kernel '{}' have long been waiting, and the others cannot start "
+            "until one ends; only a cooperative launch lets a whole grid synchronise",
+            code().kernel.source_name));
     } else if (!open_seat()) {
       fault_ = {.kind = Fault::Kind::NoWorkingMemory};
       return;

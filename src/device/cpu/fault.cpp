@@ -1,5 +1,7 @@
 #include "device/cpu/fault.h"
 
+#include "runtime/reports.h"
+
 namespace heddle::cpu {
 namespace {
 
@@ -26,9 +28,7 @@ Error cause_of(const Fault& fault, const DeviceState& device) {
     return {ErrorCode::IllegalAddress,
             fmt::format("free of {:#x}, which is not a live result of malloc,",
                         fault.address.value_or(0))};
-  case Deadlock:
-    return {ErrorCode::KernelTrapped,
-            "deadlock (a warp operation waits for lanes of its mask that wait elsewhere)"};
+  case Deadlock: return {ErrorCode::KernelTrapped, deadlock_cause};
   case NoWorkingMemory:
     return {ErrorCode::KernelTrapped, "no memory for stacks and local variables"};
   case Interrupted: break;
@@ -62,10 +62,10 @@ Error describe(const Fault& fault, const Code& code) {
 
 std::string assertion_report(const Fault& fault) {
   const auto text = [](const char* string) { return string ? string : ""; };
-  return fmt::format(
-      "{}:{}: {}: block: {}, thread: {} Assertion `{}` failed.\n", text(fault.assertion.file),
-      fault.assertion.line, text(fault.assertion.function), position_text(fault.block),
-      position_text(fault.thread.value_or(Dim3{0, 0, 0})), text(fault.assertion.condition));
+  return assertion_line(
+      {text(fault.assertion.function), text(fault.assertion.file), fault.assertion.line},
+      position_text(fault.block), position_text(fault.thread.value_or(Dim3{0, 0, 0})),
+      text(fault.assertion.condition));
 }
 
 } // namespace heddle::cpu

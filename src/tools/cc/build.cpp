@@ -40,9 +40,10 @@ Expected<PtxModule> read_ptx(const Path& file) {
   return PtxModule{file, std::string(text_of(HEDDLE_TRY(read_file(file))))};
 }
 
-/// Keeps Make from taking a rejected output for a good one.
+/// Keeps Make from taking a rejected output for a good one. A read-only file was not written.
 template <class T> Expected<T> discard_on_failure(const Path& output, Expected<T> result) {
-  if (std::error_code ignored; !result && is_regular_file(output, ignored))
+  if (std::error_code ignored;
+      !result && is_regular_file(output, ignored) && ::access(output.c_str(), W_OK) == 0)
     remove(output, ignored);
   return result;
 }
