@@ -313,4 +313,27 @@ TEST(Vectoriser, AMaskedLoadStaysAheadOfAStore) {
   }
 }
 
+/// Each lane writes a cell, and after the fence lane `first` clears that of lane `last`.
+template <int first, int last> __global__ void write_then_clear(int* cells, const int* in) {
+  const int lane = threadIdx.x;
+  int value = 0;
+  if (lane == last)
+    value = in[0];
+  else if (lane == 16)
+    value = in[1] * 2;
+  cells[lane] = value;
+  __threadfence();
+  if (lane == first)
+    atomicExch(&cells[last], 0);
+}
+
+TEST(Vectoriser, AWarpPassesAFenceTogether) {
+  const DeviceVector<int> in{7, 7};
+  for (const auto kernel : {write_then_clear<1, 30>, write_then_clear<30, 1>}) {
+    DeviceVector<int> cells(32);
+    kernel<<<1, 32>>>(cells.data(), in.data());
+    EXPECT_EQ(cells.to_host(), tabulate<int>(32, [](int i) { return i == 16 ? 14 : 0; }));
+  }
+}
+
 } // namespace

@@ -65,11 +65,13 @@ TEST(Groups, ACooperativeGridMustFitTheDevice) {
 __global__ void produce_and_quit(int* out) {
   __shared__ int tile[64];
   __shared__ volatile int has_quit;
-  __shared__ cuda::pipeline_shared_state<cuda::thread_scope_block, 1> state;
+  using State = cuda::pipeline_shared_state<cuda::thread_scope_block, 1>;
+  alignas(State) __shared__ char state[sizeof(State)];
   const int rank = threadIdx.x;
   has_quit = 0;
   tile[rank % 64] = -1;
-  auto pipeline = cuda::make_pipeline(cg::this_thread_block(), &state, size_t{64});
+  auto pipeline =
+      cuda::make_pipeline(cg::this_thread_block(), reinterpret_cast<State*>(state), size_t{64});
   if (rank >= 64) {
     pipeline.consumer_wait();
     out[rank - 64] = tile[rank - 64];

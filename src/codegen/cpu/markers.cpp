@@ -10,9 +10,9 @@ namespace {
 
 constexpr StringLiteral marker_prefix = "heddle.";
 // In the order of Marker.
-constexpr auto marker_names =
-    std::to_array<StringLiteral>({"gang", "row", "column", "scratch", "yield", "meet", "post",
-                                  "collect", "leader", "prefetch", "restore", "save", "suspend"});
+constexpr auto marker_names = std::to_array<StringLiteral>(
+    {"gang", "row", "column", "scratch", "yield", "meet", "in_step", "post", "collect", "leader",
+     "prefetch", "restore", "save", "suspend"});
 static_assert(marker_names.size() == static_cast<std::size_t>(Marker::Suspend) + 1);
 
 } // namespace
@@ -37,6 +37,8 @@ CallInst* emit_marker(IRBuilderBase& builder, Marker marker, Type* result,
       module.getOrInsertFunction(name, FunctionType::get(result, types, false)).getCallee());
   function->setDoesNotThrow();
   function->setWillReturn();
+  if (marker == Marker::InStep)
+    function->setConvergent();
   if (marker <= Marker::Scratch) {
     function->setDoesNotAccessMemory();
     function->setSpeculatable();

@@ -14,6 +14,7 @@ enum class Marker : std::uint8_t {
   Scratch,  ///< ptr (): the block's scratch memory.
   Yield,    ///< void (): other threads must get a turn here.
   Meet,     ///< void (): the thread waits here for the lanes of the mask that it has posted.
+  InStep,   ///< void (): convergent, so that LLVM does not copy its block into a branch's sides.
   Post,     ///< void (i32 mask, i32 value): for the next Meet.
   Collect,  ///< i32 (): the value that was posted. Lanes that are off hold theirs too.
   Leader,   ///< T (T): the value that the first lane which is on has.

@@ -1,12 +1,13 @@
 #include "codegen/cpu/prepare.h"
 
+#include "codegen/common/inlining.h"
+#include "codegen/cpu/known_arguments.h"
+#include "codegen/cpu/markers.h"
 #include "codegen/host/arithmetic.h"
 #include "ir/dialect.h"
 #include "ir/queries.h"
 #include "ir/rewrite.h"
 
-#include "codegen/common/inlining.h"
-#include "codegen/cpu/known_arguments.h"
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace heddle::cpu {
@@ -78,6 +79,17 @@ void simplify_ops(Module& module, const Specialisation& specialisation) {
   }
 }
 
+/// Older code counts on a warp's lanes passing a fence or a volatile access together. Jump
+/// threading would give some lanes a copy of their own, which runs wholly before or after the
+/// other.
+void keep_signals_in_step(Module& module) {
+  for (Instruction* instruction : ir::collect(module))
+    if (isa<FenceInst>(instruction) || instruction->isVolatile()) {
+      IRBuilder<> builder(instruction);
+      emit_marker(builder, Marker::InStep, builder.getVoidTy());
+    }
+}
+
 // None of these passes makes a convergent call depend on a new condition. Those that would undo
 // the structure that the vectoriser reads (unswitching, idioms, wide induction variables, PRE) are
 // left out.
@@ -101,11 +113,15 @@ void prepare(host::Kernel& kernel, const Specialisation& specialisation,
   host::settle_contraction(module, kernel.target());
   simplify_ops(module, specialisation);
   codegen::choose_inlining(module);
+  keep_signals_in_step(module);
   ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
-  if (refinement.arguments.empty())
-    return;
-  fold_arguments(kernel.function(), refinement.arguments);
-  ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
+  if (!refinement.arguments.empty()) {
+    fold_arguments(kernel.function(), refinement.arguments);
+    ir::run_passes(module, scalar_pipeline, &kernel.target().machine());
+  }
+  for (CallInst* call : ir::collect<CallInst>(module))
+    if (marker_of(*call) == Marker::InStep)
+      call->eraseFromParent();
 }
 
 void rejoin_fatal_paths(Function& kernel) {

@@ -310,8 +310,9 @@ private:
     case Marker::Prefetch: return widen_prefetch(gang_, marker);
     case Marker::Leader:
       return gang_.define(marker, {gang_.first_lane_of(*marker.getArgOperand(0))});
+    case Marker::InStep:
     case Marker::Yield:
-    case Marker::Meet: HEDDLE_UNREACHABLE("a resume point within a region");
+    case Marker::Meet: HEDDLE_UNREACHABLE("an earlier stage has left a marker within a region");
     }
   }
 
