@@ -47,6 +47,8 @@ class Assembly(WithPtx):
         accept = ROOT / "tests/accept"
         sources = [HERE / "instructions.cu", ROOT / "bench/speed/suite.cu"]
         for source in sources + sorted([*accept.glob("core/*.cu"), *accept.glob("advanced/*.cu")]):
+            if source.stem in ("cublas_gemm", "cufft_basics"):
+                continue  # They have no kernels of their own.
             flags = "".join(re.findall(r"(?m)^// flags:(.*)", source.read_text())).split()
             built = self.folder / f"{source.stem}.o"
             self.cc("-c", source, "-o", built, f"-I{accept}", "-arch=sm_80", *flags)
