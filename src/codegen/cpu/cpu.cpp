@@ -61,11 +61,12 @@ struct Plan {
 };
 
 /// Warp operations and probes need whole warps, and so does older code that relies on a warp's
-/// lock-step and signals this only by `volatile`.
+/// lock-step and signals this only by `volatile` or a fence.
 bool needs_whole_warps(const Function& kernel) {
   return any_of(instructions(kernel), [](const Instruction& instruction) {
     return ir::is_warp_operation(instruction) || ir::op_of(instruction) == ir::Op::LaneIndex ||
-           ir::op_of(instruction) == ir::Op::Probe || instruction.isVolatile();
+           ir::op_of(instruction) == ir::Op::Probe || instruction.isVolatile() ||
+           isa<FenceInst>(instruction);
   });
 }
 
