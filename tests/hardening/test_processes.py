@@ -105,6 +105,21 @@ class Compiler(Watched):
                 self.assertEqual(program.stdout.read().decode().strip(), SUM)
 
 
+class Hangs(Watched):
+    def test_a_grid_that_cannot_meet_is_explained(self):
+        self.write(
+            "a.cu",
+            """#include <cooperative_groups.h>
+            __global__ void meet() { cooperative_groups::this_grid().sync(); }
+            int main() { meet<<<4096, 32>>>(); return cudaDeviceSynchronize(); }""",
+        )
+        self.cc("a.cu", "-o", "program")
+        program = self.start("./program", HEDDLE_DEVICE="cpu", HEDDLE_THREADS="1")
+        self.assertRegex(program.stderr.readline(), "kernel 'meet' .* cooperative launch")
+        program.kill()
+        program.wait()
+
+
 class Handlers(Watched):
     def test_a_program_keeps_its_timers_and_its_own_faults(self):
         self.assertEqual(
